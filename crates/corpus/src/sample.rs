@@ -1,0 +1,157 @@
+//! The uses that a comparison runs on, whatever they were read from.
+
+use serde::{Deserialize, Serialize};
+
+/// Words with their uses, and what was read to get them.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Sample {
+    pub origin: Origin,
+    /// Oldest first.
+    pub periods: Vec<Period>,
+    pub documents: Vec<Document>,
+    pub passages: Vec<Passage>,
+    pub words: Vec<Word>,
+    /// Indices of passages drawn at random from a corpus, the same whatever the targets are.
+    /// Empty for use tables, which have no text beyond their uses.
+    pub background: Vec<u32>,
+    pub skipped: Vec<Skipped>,
+}
+
+/// How the words of a sample were chosen.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Origin {
+    #[default]
+    UseTables,
+    WordList,
+    Discovery,
+}
+
+/// A span of time, or any other group of documents.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Period {
+    pub name: String,
+    /// Documents read, sampled or not.
+    pub documents: u64,
+    /// Running words; unknown for use tables.
+    pub words: Option<u64>,
+    /// An ISO 639 code, given or detected.
+    pub language: Option<String>,
+}
+
+/// A text whose uses are not independent of each other.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Document {
+    pub name: String,
+    pub date: Option<String>,
+    /// Index into [`Sample::periods`].
+    pub period: u32,
+}
+
+/// A sentence or context, with its spelling already modernised.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Passage {
+    pub text: String,
+    /// Index into [`Sample::documents`].
+    pub document: u32,
+    /// Grows with the passage's place in its document.
+    pub position: u64,
+    pub annotation: Option<Box<Annotation>>,
+}
+
+/// What an annotated input says of a passage.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Annotation {
+    /// The passage as lemmas, if the input has them.
+    pub lemmas: Option<String>,
+    /// How many words are tagged as proper names, if the input has POS tags.
+    pub names: Option<u32>,
+}
+
+/// A target and its uses in all periods.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Word {
+    /// The name in results, in NFC (`plane_nn`).
+    pub name: String,
+    /// The form that stands for the word in running text (`plane`).
+    pub lemma: String,
+    pub uses: Vec<Use>,
+    /// Occurrences per period, before sampling.
+    pub counts: Vec<u64>,
+    /// The forms matched, commonest first.
+    pub forms: Vec<Form>,
+    /// Per period, the share of occurrences that look like a proper name.
+    pub name_shares: Vec<f32>,
+}
+
+/// One spelling of a word.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Form {
+    pub text: String,
+    /// Occurrences per period, before sampling.
+    pub counts: Vec<u64>,
+}
+
+/// One occurrence of a word.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Use {
+    /// Index into [`Sample::passages`].
+    pub passage: u32,
+    pub span: ByteSpan,
+    pub details: Option<Box<UseDetails>>,
+}
+
+/// What a use table or an annotated corpus says of a use.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct UseDetails {
+    pub identifier: Option<String>,
+    pub pos: Option<String>,
+    /// The target's place in [`Annotation::lemmas`].
+    pub lemma_span: Option<ByteSpan>,
+    /// The sense that people gave it. Noise (cluster -1) has none.
+    pub gold_cluster: Option<u32>,
+}
+
+/// A range of UTF-8 bytes, on character boundaries.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+pub struct ByteSpan {
+    pub start: u32,
+    pub end: u32,
+}
+
+/// Input that was left out or repaired, counted by cause.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Skipped {
+    /// Reads after the count: "documents with no date".
+    pub reason: String,
+    pub count: u64,
+    /// The first few, with file and line.
+    pub examples: Vec<String>,
+}
+
+impl ByteSpan {
+    pub fn range(self) -> std::ops::Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+impl Sample {
+    pub fn passage_of(&self, word_use: &Use) -> &Passage {
+        &self.passages[word_use.passage as usize]
+    }
+
+    pub fn document_of(&self, word_use: &Use) -> &Document {
+        &self.documents[self.passage_of(word_use).document as usize]
+    }
+
+    pub fn period_of(&self, word_use: &Use) -> usize {
+        self.document_of(word_use).period as usize
+    }
+
+    /// The target as it is written in its passage.
+    pub fn form_of(&self, word_use: &Use) -> &str {
+        &self.passage_of(word_use).text[word_use.span.range()]
+    }
+}

@@ -1,0 +1,1 @@
+//! Contextual vectors for spans of text, from BERT-family models.

@@ -1,0 +1,1 @@
+//! Finds the words that changed meaning between periods, and shows how.
