@@ -1,0 +1,4 @@
+mod bias;
+mod measures;
+mod references;
+mod usage_graph;
