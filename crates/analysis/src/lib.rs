@@ -4,13 +4,14 @@
 //!
 //! The literature's methods: [`measures`] of change, their [`clustering`] and its [`bias`],
 //! [`labelling`] of scores, [`stats`] against gold data, and the [`usage_graph`] that gold data
-//! comes from.
+//! comes from. [`types`] has the methods with one vector per word.
 
 pub mod bias;
 pub mod clustering;
 pub mod labelling;
 pub mod measures;
 pub mod stats;
+pub mod types;
 pub mod usage_graph;
 mod vectors;
 

@@ -1,4 +1,5 @@
 mod bias;
 mod measures;
 mod references;
+mod types;
 mod usage_graph;
