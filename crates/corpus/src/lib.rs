@@ -1,8 +1,45 @@
 //! Reads texts and use tables, and samples the uses of words.
 //!
-//! Every input becomes a [`Sample`]: [`Word`]s whose [`Use`]s point into shared [`Passage`]s,
-//! each from a [`Document`] of one [`Period`].
+//! [`read`] turns [`Input`]s and [`ReadOptions`] into a [`Sample`]: [`Word`]s whose [`Use`]s point
+//! into shared [`Passage`]s, each from a [`Document`] of one [`Period`].
+//!
+//! - A use table already says where each target is. [`UsesWriter`] writes one.
+//! - [`Sample::preprocessed`] rewrites passages as lemmas.
+//! - [`Table`] reads any table as people save it.
 
+mod dates;
+mod error;
+mod input;
+pub mod limits;
+mod lines;
+mod options;
+mod periods;
+mod preprocess;
 mod sample;
+mod skips;
+mod table;
+mod text;
+mod uses;
+mod watch;
+mod word_list;
 
+pub use error::{Error, Result};
+pub use input::{Input, TextDocument};
+pub use options::ReadOptions;
+pub use preprocess::Preprocess;
 pub use sample::*;
+pub use table::{Row, Table};
+pub use text::{CharSpan, FunctionWords, nfc, word_spans};
+pub use uses::UsesWriter;
+pub use watch::{Progress, Watch};
+pub use word_list::lemma_of;
+
+/// Reads use tables or corpora, whichever `inputs` hold, on the current rayon pool.
+pub fn read(inputs: &[Input], options: &ReadOptions, watch: &Watch) -> Result<Sample> {
+    options.check()?;
+    let listing = input::Listing::new(inputs, options, watch)?;
+    if uses::are_use_tables(&listing, inputs, options)? {
+        return uses::read(listing, inputs, options, watch);
+    }
+    Err(Error::Invalid("the input holds no table of uses".into()))
+}

@@ -15,6 +15,8 @@ pub struct Sample {
     /// Empty for use tables, which have no text beyond their uses.
     pub background: Vec<u32>,
     pub skipped: Vec<Skipped>,
+    /// The uses that a word needs in a period to be scored there.
+    pub min_uses: usize,
 }
 
 /// How the words of a sample were chosen.
@@ -131,12 +133,6 @@ pub struct Skipped {
     pub examples: Vec<String>,
 }
 
-impl ByteSpan {
-    pub fn range(self) -> std::ops::Range<usize> {
-        self.start as usize..self.end as usize
-    }
-}
-
 impl Sample {
     pub fn passage_of(&self, word_use: &Use) -> &Passage {
         &self.passages[word_use.passage as usize]
@@ -153,5 +149,63 @@ impl Sample {
     /// The target as it is written in its passage.
     pub fn form_of(&self, word_use: &Use) -> &str {
         &self.passage_of(word_use).text[word_use.span.range()]
+    }
+
+    /// The identifier that the input gave a use, or else one made from its word and place.
+    pub fn identifier_of(&self, word: &Word, word_use: &Use) -> String {
+        let given = word_use.details.as_ref().and_then(|d| d.identifier.clone());
+        given.unwrap_or_else(|| {
+            format!(
+                "{}-{}-{}-{}-{}",
+                word.name,
+                self.periods[self.period_of(word_use)].name,
+                self.document_of(word_use).name,
+                self.passage_of(word_use).position,
+                word_use.span.start
+            )
+        })
+    }
+
+    /// Drops the passages and documents that nothing points to, keeping the order of the rest.
+    pub(crate) fn drop_unused(&mut self) {
+        let uses = self.words.iter_mut().flat_map(|word| &mut word.uses);
+        let pointers = uses.map(|u| &mut u.passage).chain(&mut self.background);
+        keep_referenced(&mut self.passages, pointers.collect());
+        let pointers = self.passages.iter_mut().map(|p| &mut p.document);
+        keep_referenced(&mut self.documents, pointers.collect());
+    }
+}
+
+fn keep_referenced<T>(items: &mut Vec<T>, pointers: Vec<&mut u32>) {
+    let mut used = vec![false; items.len()];
+    for pointer in &pointers {
+        used[**pointer as usize] = true;
+    }
+    let kept_before = used.iter().scan(0, |kept, &is_used| {
+        *kept += u32::from(is_used);
+        Some(*kept - u32::from(is_used))
+    });
+    let moved: Vec<u32> = kept_before.collect();
+    for pointer in pointers {
+        *pointer = moved[*pointer as usize];
+    }
+    let mut used = used.into_iter();
+    items.retain(|_| used.next() == Some(true));
+}
+
+impl Form {
+    /// Commonest first.
+    pub(crate) fn sorted(forms: impl IntoIterator<Item = (String, Vec<u64>)>) -> Vec<Form> {
+        let forms = forms
+            .into_iter()
+            .map(|(text, counts)| Form { text, counts });
+        let mut forms: Vec<Form> = forms.collect();
+        forms.sort_by_cached_key(|f| {
+            (
+                std::cmp::Reverse(f.counts.iter().sum::<u64>()),
+                f.text.clone(),
+            )
+        });
+        forms
     }
 }

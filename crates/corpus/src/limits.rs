@@ -1,0 +1,34 @@
+//! The largest input that is accepted.
+
+/// Bytes in a line or record of a structured file. Plain text may have lines of any length.
+pub const RECORD_BYTES: usize = 64 << 20;
+/// Levels of nesting in XML and JSON.
+pub const NESTING: usize = 128;
+/// Columns of a table, or distinct keys in a JSON file.
+pub const COLUMNS: usize = 16_384;
+/// Periods or groups in one run.
+pub const PERIODS: usize = 1000;
+
+/// The size that a compressed file may grow to. Real text shrinks less than twentyfold.
+pub fn decompressed_bytes(compressed: u64) -> u64 {
+    compressed.saturating_mul(100).max(256 << 20)
+}
+
+pub(crate) fn record_message() -> String {
+    let limit = RECORD_BYTES >> 20;
+    format!("a line or record is longer than the limit of {limit} MiB")
+}
+
+pub(crate) fn decompressed_message() -> &'static str {
+    "it unpacks to more than the limit of 256 MiB and 100 times its own size; \
+     unpack it first if that is intended"
+}
+
+pub(crate) fn check_periods(count: usize) -> crate::Result<()> {
+    if count > PERIODS {
+        return Err(crate::Error::Invalid(format!(
+            "the input has more than the limit of {PERIODS} periods or groups; choose some with --periods"
+        )));
+    }
+    Ok(())
+}

@@ -1,0 +1,143 @@
+//! Every option that shapes reading and sampling.
+
+use std::path::PathBuf;
+
+use encoding_rs::Encoding;
+use serde::{Deserialize, Serialize};
+
+use crate::text::language_code;
+use crate::{Error, Result};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, clap::Args)]
+#[serde(default, deny_unknown_fields)]
+#[command(about = None, long_about = None)]
+pub struct ReadOptions {
+    /// The targets: words with commas between them, or a file with one a line [default: every
+    /// word that is frequent enough]
+    #[arg(long, value_name = "WORDS|FILE")]
+    pub words: Vec<String>,
+
+    /// The periods to compare, oldest first: years (1790-1900,1946-2026), dates
+    /// (2020-01..2020-06,2021-01..2021-06) or the names of groups
+    #[arg(long, value_name = "PERIODS", value_delimiter = ',')]
+    pub periods: Vec<String>,
+
+    /// Cut dated texts into periods of this many years
+    #[arg(long, value_name = "YEARS", conflicts_with = "periods")]
+    pub every: Option<u32>,
+
+    /// The most uses to sample per word and period [default: 200 with --words, 100 without, all
+    /// of a use table]
+    #[arg(long, value_name = "N")]
+    pub max_uses: Option<usize>,
+
+    /// The fewest uses that a word needs in a period to be scored [default: 10 with --words, 30
+    /// without, 2 in a use table]
+    #[arg(long, value_name = "N")]
+    pub min_uses: Option<usize>,
+
+    /// The language of the texts, as a code (de) or an English name [default: detected]
+    #[arg(long, value_name = "LANGUAGE")]
+    pub lang: Option<String>,
+
+    /// The encoding of text files, such as windows-1252 [default: UTF-8]
+    #[arg(long, value_name = "NAME")]
+    pub encoding: Option<String>,
+
+    /// The seed of every random choice
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+
+    /// The column or JSON key that holds the text [default: found by its name]
+    #[arg(long, value_name = "NAME")]
+    pub text_column: Option<String>,
+
+    /// The column, key or attribute that holds the date [default: found by its name]
+    #[arg(long, value_name = "NAME")]
+    pub date_column: Option<String>,
+
+    /// Compare the groups in this column, key or attribute, such as party or genre
+    #[arg(long, value_name = "NAME")]
+    pub group_column: Option<String>,
+
+    /// A table with a row per file or document, giving its date or group
+    #[arg(long, value_name = "FILE")]
+    pub metadata: Option<PathBuf>,
+
+    /// A table with the columns form and lemma, used in place of the stemmer
+    #[arg(long, value_name = "FILE")]
+    pub lemmas: Option<PathBuf>,
+
+    /// A table of spelling variants, each followed by the spelling to put in its place
+    #[arg(long, value_name = "FILE")]
+    pub variants: Option<PathBuf>,
+
+    /// Give each use from a corpus the sentences before and after it as context
+    #[arg(long)]
+    pub neighbours: bool,
+
+    /// Keep only the uses that are spelt like the lemma
+    #[arg(long)]
+    pub lemma_forms_only: bool,
+
+    /// Folders never to read from when they lie inside an input, such as the output folder.
+    #[arg(skip)]
+    #[serde(skip)]
+    pub exclude: Vec<PathBuf>,
+}
+
+impl ReadOptions {
+    pub(crate) fn check(&self) -> Result<()> {
+        let invalid = |message: &str| Err(Error::Invalid(message.into()));
+        if self.every.is_some() && !self.periods.is_empty() {
+            return invalid("give --periods or --every, not both");
+        }
+        if self.every == Some(0) {
+            return invalid("--every must be at least 1");
+        }
+        if [self.min_uses, self.max_uses]
+            .iter()
+            .flatten()
+            .any(|&n| n < 2)
+        {
+            return invalid("--min-uses and --max-uses must be at least 2");
+        }
+        if self
+            .min_uses
+            .zip(self.max_uses)
+            .is_some_and(|(min, max)| min > max)
+        {
+            return invalid("--min-uses is above --max-uses, so no word could be scored");
+        }
+        self.text_encoding()?;
+        self.language().map(drop)
+    }
+
+    pub(crate) fn text_encoding(&self) -> Result<Option<&'static Encoding>> {
+        let find = |label: &String| {
+            // Python's spellings (latin-1, utf_8, utf-8-sig) are not among the web's labels.
+            let plain = label
+                .to_lowercase()
+                .replace("-sig", "")
+                .replace(['-', '_'], "");
+            let known = |label: &str| Encoding::for_label_no_replacement(label.as_bytes());
+            known(label).or_else(|| known(&plain)).ok_or_else(|| {
+                Error::Invalid(format!(
+                    "unknown encoding {label:?}; try a name like windows-1252, iso-8859-2 or shift_jis"
+                ))
+            })
+        };
+        self.encoding.as_ref().map(find).transpose()
+    }
+
+    pub(crate) fn language(&self) -> Result<Option<String>> {
+        let find = |name: &String| {
+            language_code(name).ok_or_else(|| {
+                Error::Invalid(format!(
+                    "unknown language {name:?}; give a code like en or deu"
+                ))
+            })
+        };
+        self.lang.as_ref().map(find).transpose()
+    }
+}

@@ -1,0 +1,103 @@
+//! Excel workbooks as rows. Sheets with a header are read as one table.
+
+use std::fs::File;
+use std::io::BufReader;
+use std::path::Path;
+
+use calamine::{Data, Reader, SheetVisible, Xlsx, XlsxError};
+
+use super::header::{GrowingHeader, TOP_ROWS, find_header};
+use super::{Row, RowVisitor};
+use crate::{Error, Result, limits};
+
+type Workbook = Xlsx<BufReader<File>>;
+
+pub(super) fn visit(path: &Path, known: &[&str], each: &mut RowVisitor) -> Result<Vec<String>> {
+    let damaged = |cause: XlsxError| {
+        Error::in_file(
+            path.display(),
+            format!("this cannot be read as xlsx ({cause})"),
+        )
+    };
+    let too_wide = |message| Error::in_file(path.display(), message);
+    let mut workbook: Workbook = calamine::open_workbook(path).map_err(damaged)?;
+    let visible = workbook
+        .sheets_metadata()
+        .iter()
+        .filter(|sheet| sheet.visible == SheetVisible::Visible);
+    let sheets: Vec<String> = visible.map(|sheet| sheet.name.clone()).collect();
+    let mut header = GrowingHeader::default();
+    let mut headless = Vec::new();
+    for sheet in &sheets {
+        let rows = read_sheet(&mut workbook, sheet).map_err(damaged)?;
+        let Some((index, _)) = find_header(&rows[..rows.len().min(TOP_ROWS)], known) else {
+            if headless.is_empty() {
+                headless = rows;
+            }
+            continue;
+        };
+        let mut rows = rows.into_iter().skip(index);
+        let mut names = rows.next().unwrap_or_default().cells;
+        for (name, number) in names.iter_mut().zip(1..) {
+            if name.trim().is_empty() {
+                *name = format!("column {number}");
+            }
+            header.column(name).map_err(too_wide)?;
+        }
+        for row in rows.filter(|row| !row.is_blank()) {
+            let mut cells = Vec::new();
+            for (name, cell) in names.iter().zip(row.cells) {
+                header.put(&mut cells, name, cell).map_err(too_wide)?;
+            }
+            if !each(&header.names, Row::new(row.line, cells))? {
+                return Ok(header.names);
+            }
+        }
+    }
+    if header.names.is_empty() {
+        for row in headless.into_iter().filter(|row| !row.is_blank()) {
+            if !each(&[], row)? {
+                break;
+            }
+        }
+    }
+    Ok(header.names)
+}
+
+/// Reads cell by cell: a dense range would be vast if one stray cell lay far from the rest.
+fn read_sheet(workbook: &mut Workbook, sheet: &str) -> Result<Vec<Row>, XlsxError> {
+    let mut cells = match workbook.worksheet_cells_reader(sheet) {
+        Err(XlsxError::NotAWorksheet(_)) => return Ok(Vec::new()),
+        cells => cells?,
+    };
+    let mut rows: Vec<Row> = Vec::new();
+    while let Some(cell) = cells.next_cell()? {
+        let (line, column) = (
+            u64::from(cell.get_position().0) + 1,
+            cell.get_position().1 as usize,
+        );
+        let text = match Data::from(cell.get_value().clone()) {
+            Data::DateTime(time) => {
+                let (year, month, day, ..) = time.to_ymd_hms_milli();
+                format!("{year:04}-{month:02}-{day:02}")
+            }
+            other => other.to_string(),
+        };
+        if text.is_empty() || column >= limits::COLUMNS {
+            continue;
+        }
+        let last = rows.last().map_or(0, |row| row.line);
+        if line > last + 1 {
+            rows.push(Row::new(line - 1, Vec::new()));
+        }
+        if line != last {
+            rows.push(Row::new(line, Vec::new()));
+        }
+        if let Some(row) = rows.last_mut() {
+            row.cells
+                .resize(row.cells.len().max(column + 1), String::new());
+            row.cells[column] = text;
+        }
+    }
+    Ok(rows)
+}

@@ -1,0 +1,91 @@
+//! Language codes, detection and function words.
+
+use foldhash::HashSet;
+use whatlang::Lang;
+
+/// ISO 639-3 and 639-1 codes of the languages that are detected or have a stemmer or word list.
+const CODES: &str = "afr af aka ak amh am ara ar aze az bel be ben bn bul bg cat ca ces cs cze cs \
+    cmn zh zho zh chi zh cym cy dan da deu de ger de ell el gre el eng en epo eo est et eus eu \
+    fas fa pes fa fin fi fra fr fre fr gle ga glg gl guj gu heb he hin hi hrv hr hun hu hye hy \
+    ind id isl is ita it jav jv jpn ja kan kn kat ka khm km kor ko lat la lav lv lit lt mal ml \
+    mar mr mkd mk mya my nep ne nld nl dut nl nob no nor no nno no nb no nn no ori or pan pa \
+    pol pl por pt ron ro rus ru sin si slk sk slv sl sna sn spa es srp sr swe sv tam ta tel te \
+    tgl tl tha th tuk tk tur tr ukr uk urd ur uzb uz vie vi yid yi zul zu";
+
+/// English function words that the stop list lacks, most of them old or formal.
+const MORE_ENGLISH: &str = "also although among amongst another anyone anything cannot could either \
+    else every everyone everything hath hereafter hereby herein heretofore herewith however \
+    may might must neither none nothing onto others ought per shall shalt since someone something \
+    thee thereby therefore therein thereof thereon thereto thine thou though throughout thus thy \
+    toward towards unless unto upon us versus via whatever whenever whereas whereby wherein \
+    wherever whether whichever whilst whoever whose within without would ye yet";
+
+const ENGLISH_NUMBERS: &str = "zero one two three four five six seven eight nine ten eleven twelve \
+    thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty \
+    seventy eighty ninety hundred hundreds thousand thousands million millions billion billions \
+    trillion first second third fourth fifth sixth seventh eighth ninth tenth";
+
+/// The two-letter code for a code or an English name, where there is one.
+pub(crate) fn language_code(name: &str) -> Option<String> {
+    let name = name.trim().to_lowercase();
+    let name = name.split(['-', '_']).next().unwrap_or_default();
+    let named = Lang::all()
+        .iter()
+        .find(|lang| lang.eng_name().eq_ignore_ascii_case(name));
+    let code = match name {
+        "chinese" => "zh",
+        "norwegian" => "no",
+        _ => named.map_or(name, |lang| lang.code()),
+    };
+    let codes: Vec<&str> = CODES.split_whitespace().collect();
+    let short = codes
+        .chunks(2)
+        .find(|pair| pair[0] == code)
+        .map(|pair| pair[1]);
+    let is_code =
+        (2..=3).contains(&code.len()) && code.bytes().all(|byte| byte.is_ascii_lowercase());
+    short.or(is_code.then_some(code)).map(String::from)
+}
+
+/// The language of the first few thousand words.
+pub(crate) fn detect_language<'a>(texts: impl Iterator<Item = &'a str>) -> Option<String> {
+    let mut sample = String::new();
+    for text in texts {
+        sample.push_str(&text[..text.floor_char_boundary(2000)]);
+        sample.push(' ');
+        if sample.len() > 40_000 {
+            break;
+        }
+    }
+    language_code(whatlang::detect_lang(&sample)?.code())
+}
+
+/// Tells articles, pronouns, prepositions and the like from the words that carry content.
+#[derive(Clone, Debug, Default)]
+pub struct FunctionWords(HashSet<&'static str>);
+
+impl FunctionWords {
+    /// Those of a language, by its code or name. An unknown language has none.
+    pub fn of(language: Option<&str>) -> Self {
+        let code = language.and_then(language_code).unwrap_or_default();
+        let listed = stop_words::lookup(&code).unwrap_or_default().iter();
+        let more = [MORE_ENGLISH, ENGLISH_NUMBERS]
+            .into_iter()
+            .filter(|_| code == "en");
+        Self(
+            listed
+                .map(|word| word.trim())
+                .chain(more.flat_map(str::split_whitespace))
+                .collect(),
+        )
+    }
+
+    /// In any letter case.
+    pub fn contains(&self, word: &str) -> bool {
+        self.0.contains(&*word.to_lowercase())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}

@@ -1,0 +1,249 @@
+//! From the rows of use tables to a sample.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use foldhash::HashMap;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::rows::UseRow;
+use crate::dates::Date;
+use crate::periods::{Periods, Placing, group_key};
+use crate::skips::Skips;
+use crate::text::{Spelling, WordClass, detect_language};
+use crate::word_list::read_word_list;
+use crate::{
+    Annotation, Document, Error, Form, Passage, Period, ReadOptions, Result, Sample, Use, Word,
+    lemma_of, limits,
+};
+
+/// A row with the index of its period.
+type Placed = (usize, UseRow);
+
+pub(super) fn assemble(
+    rows: Vec<UseRow>,
+    input_names: Vec<String>,
+    mut skips: Skips,
+    options: &ReadOptions,
+) -> Result<Sample> {
+    let spread = rows.iter().step_by(rows.len() / 200 + 1);
+    let language = options
+        .language()?
+        .or_else(|| detect_language(spread.map(|row| &*row.context)));
+    let spelling = Spelling::new(language.as_deref(), options)?;
+    let (names, mut rows) = place(rows, input_names, options, &mut skips)?;
+    if rows.is_empty() {
+        return Err(Error::Invalid(format!(
+            "no use could be read{}",
+            skips.explanation()
+        )));
+    }
+    rows.iter_mut()
+        .for_each(|(_, row)| modernise(row, &spelling));
+    let period = |name| Period {
+        name,
+        language: language.clone(),
+        ..Period::default()
+    };
+    let mut sample = Sample {
+        periods: names.into_iter().map(period).collect(),
+        min_uses: options.min_uses.unwrap_or(2),
+        ..Sample::default()
+    };
+    let mut documents = HashMap::default();
+    for (name, mut rows) in by_word(rows, options)? {
+        let lemma = spelling.modernise(lemma_of(&name)).into_owned();
+        if options.lemma_forms_only {
+            let is_other = |(_, row): &mut Placed| {
+                row.context[row.span.range()].to_lowercase() != lemma.to_lowercase()
+            };
+            for (_, row) in rows.extract_if(.., is_other) {
+                skips.add("uses that are not spelt like their lemma", row.place);
+            }
+        }
+        let mut word = count(name, lemma, &rows, sample.periods.len());
+        if let Some(max_uses) = options.max_uses {
+            thin(&mut rows, max_uses, options.seed);
+        }
+        for (period, row) in rows {
+            word.uses
+                .push(add_passage(&mut sample, &mut documents, period, row));
+        }
+        sample.words.push(word);
+    }
+    sample.skipped = skips.into_list();
+    Ok(sample)
+}
+
+/// The names of the periods, and the rows that fall in one.
+fn place(
+    rows: Vec<UseRow>,
+    input_names: Vec<String>,
+    options: &ReadOptions,
+    skips: &mut Skips,
+) -> Result<(Vec<String>, Vec<Placed>)> {
+    let has_groups = rows.iter().any(|row| row.group.is_some());
+    let group_of = |row: &UseRow| {
+        if has_groups {
+            row.group.clone()
+        } else {
+            row.folder.clone()
+        }
+    };
+    let groups: BTreeSet<_> = rows
+        .iter()
+        .filter_map(|row| Some((row.input, group_key(&group_of(row)?))))
+        .collect();
+    let inputs_with_groups: BTreeSet<usize> = groups.iter().map(|(input, _)| *input).collect();
+    // Several inputs are periods, unless they are the tables of several words.
+    let by_group =
+        groups.len() > inputs_with_groups.len() || (has_groups && input_names.len() == 1);
+    let periods = Periods::from_options(options)?.unwrap_or(if by_group {
+        Periods::Groups
+    } else {
+        Periods::Inputs(input_names)
+    });
+    let mut placed = Vec::new();
+    for row in rows {
+        let group = group_of(&row);
+        let placing = Placing {
+            input: row.input,
+            group: group.as_deref(),
+            date: row.date.as_deref().map(|date| (date, Date::parse(date))),
+        };
+        match periods.place(placing) {
+            Ok(name) => placed.push((name, row)),
+            Err(reason) => skips.add(&format!("uses {reason}"), placing.describe(&row.place)),
+        }
+    }
+    let found: BTreeSet<&str> = placed.iter().map(|(name, _)| &**name).collect();
+    let names = periods.order(found.into_iter());
+    limits::check_periods(names.len())?;
+    let index: HashMap<String, usize> = names.iter().map(|name| group_key(name)).zip(0..).collect();
+    let placed = placed
+        .into_iter()
+        .map(|(name, row)| (index[&group_key(&name)], row));
+    Ok((names, placed.collect()))
+}
+
+fn modernise(row: &mut UseRow, spelling: &Spelling) {
+    (row.context, row.span) = spelling.modernise_around(&row.context, row.span);
+    if let (Some(lemmas), Some(span)) = (&mut row.annotation.lemmas, &mut row.details.lemma_span) {
+        (*lemmas, *span) = spelling.modernise_around(lemmas, *span);
+    }
+}
+
+/// Every word in alphabetical order, or those of the word list in its order.
+fn by_word(rows: Vec<Placed>, options: &ReadOptions) -> Result<Vec<(String, Vec<Placed>)>> {
+    let mut words: BTreeMap<String, Vec<Placed>> = BTreeMap::new();
+    for row in rows {
+        words.entry(row.1.word.clone()).or_default().push(row);
+    }
+    if options.words.is_empty() {
+        return Ok(words.into_iter().collect());
+    }
+    let names: Vec<String> = words.keys().cloned().collect();
+    let mut chosen = Vec::new();
+    for listed in read_word_list(options)? {
+        let wanted = listed.name.to_lowercase();
+        let is_meant = |name: &&String| match names.binary_search(&listed.name) {
+            Ok(_) => **name == listed.name,
+            Err(_) => name.to_lowercase() == wanted || lemma_of(name).to_lowercase() == wanted,
+        };
+        let meant: Vec<&String> = names.iter().filter(is_meant).collect();
+        if meant.is_empty() {
+            chosen.push((listed.name, Vec::new()));
+        }
+        chosen.extend(
+            meant
+                .into_iter()
+                .filter_map(|name| words.remove_entry(name)),
+        );
+    }
+    Ok(chosen)
+}
+
+fn count(name: String, lemma: String, rows: &[Placed], periods: usize) -> Word {
+    let mut counts = vec![0; periods];
+    let mut names = vec![0_u64; periods];
+    let mut forms: BTreeMap<String, Vec<u64>> = BTreeMap::new();
+    for (period, row) in rows {
+        counts[*period] += 1;
+        let class = row.details.pos.as_deref().and_then(WordClass::of_tag);
+        names[*period] += u64::from(class == Some(WordClass::Name));
+        let form = row.context[row.span.range()].to_owned();
+        forms.entry(form).or_insert_with(|| vec![0; periods])[*period] += 1;
+    }
+    Word {
+        name,
+        lemma,
+        uses: Vec::new(),
+        name_shares: names
+            .iter()
+            .zip(&counts)
+            .map(|(&names, &all)| names as f32 / u64::max(all, 1) as f32)
+            .collect(),
+        counts,
+        forms: Form::sorted(forms),
+    }
+}
+
+/// Keeps a random `max_uses` rows per period, in their order.
+fn thin(rows: &mut Vec<Placed>, max_uses: usize, seed: u64) {
+    let priority = |row: &UseRow| {
+        xxh3_64_with_seed(
+            format!("{:?}{}", row.details.identifier, row.context).as_bytes(),
+            seed,
+        )
+    };
+    let mut order: Vec<(usize, u64, usize)> = rows
+        .iter()
+        .zip(0..)
+        .map(|((period, row), index)| (*period, priority(row), index))
+        .collect();
+    order.sort_unstable();
+    let kept = order
+        .chunk_by(|a, b| a.0 == b.0)
+        .flat_map(|period| period.iter().take(max_uses));
+    let kept: BTreeSet<usize> = kept.map(|entry| entry.2).collect();
+    let mut indices = 0..;
+    rows.retain(|_| indices.next().is_some_and(|index| kept.contains(&index)));
+}
+
+fn add_passage(
+    sample: &mut Sample,
+    named: &mut HashMap<(usize, String), u32>,
+    period: usize,
+    row: UseRow,
+) -> Use {
+    let next = sample.documents.len() as u32;
+    let document = row
+        .document
+        .clone()
+        .map_or(next, |name| *named.entry((period, name)).or_insert(next));
+    if document == next {
+        let own_name = || {
+            row.details
+                .identifier
+                .clone()
+                .unwrap_or_else(|| format!("use-{}", next + 1))
+        };
+        sample.periods[period].documents += 1;
+        sample.documents.push(Document {
+            name: row.document.unwrap_or_else(own_name),
+            date: row.date,
+            period: period as u32,
+        });
+    }
+    let passage = sample.passages.len() as u32;
+    sample.passages.push(Passage {
+        text: row.context,
+        document,
+        position: if document == next { 0 } else { passage.into() },
+        annotation: (row.annotation != Annotation::default()).then(|| Box::new(row.annotation)),
+    });
+    Use {
+        passage,
+        span: row.span,
+        details: Some(Box::new(row.details)),
+    }
+}

@@ -1,0 +1,251 @@
+//! Tables that list uses: Word Usage Graphs, DURel uploads and per-word tables.
+
+mod assemble;
+mod columns;
+mod rows;
+mod target;
+mod write;
+
+use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use foldhash::HashMap;
+use rayon::prelude::*;
+
+use crate::input::{Listing, Source, file_name, split_name};
+use crate::skips::Skips;
+use crate::word_list::lemma_of;
+use crate::{Error, Input, Progress, ReadOptions, Result, Sample, Table, Watch};
+use columns::Columns;
+use rows::UseRow;
+pub use write::UsesWriter;
+
+/// The files and folders of a data set that hold something other than uses.
+const COMPANIONS: [&str; 10] = [
+    "judgments",
+    "instances",
+    "clusters",
+    "stats",
+    "annotators",
+    "senses",
+    "graphs",
+    "plots",
+    "labels",
+    "readme",
+];
+
+fn is_companion(source: &Source) -> bool {
+    let is_listed = |part: &str| COMPANIONS.contains(&&*split_name(part).0.to_lowercase());
+    !source.named && source.name.split('/').any(is_listed)
+}
+
+/// Spreadsheets save tab-separated tables as `.txt`.
+fn may_be_table(source: &Source) -> bool {
+    let (stem, extension) = split_name(&source.name);
+    source.is_table() || (extension == "txt" && (source.named || stem == "uses"))
+}
+
+/// Looks at the headers of a few tables in each input.
+pub(crate) fn are_use_tables(
+    listing: &Listing,
+    inputs: &[Input],
+    options: &ReadOptions,
+) -> Result<bool> {
+    let mut verdicts = Vec::new();
+    for sources in listing.sources.chunk_by(|a, b| a.input == b.input) {
+        let mut tables: Vec<&Source> = sources
+            .iter()
+            .filter(|source| may_be_table(source))
+            .collect();
+        tables.sort_by_key(|source| (is_companion(source), split_name(&source.name).0 != "uses"));
+        let mut has_uses = false;
+        for source in tables.into_iter().take(20) {
+            // A file that cannot be read gets its message from the reader that it falls to.
+            let mut header = Vec::new();
+            let visited =
+                source.visit_rows(inputs, &columns::known(), options, &mut |_, _| Ok(false));
+            header.extend(visited.into_iter().flatten());
+            has_uses = Columns::find(&header, options)
+                .map_err(|message| Error::in_file(source.label(), message))?
+                .is_some();
+            if has_uses {
+                break;
+            }
+        }
+        verdicts.push((has_uses, &listing.input_names[sources[0].input]));
+    }
+    let first = |wanted| verdicts.iter().find(|(has_uses, _)| *has_uses == wanted);
+    match (first(true), first(false)) {
+        (Some((_, table)), Some((_, other))) => Err(Error::Invalid(format!(
+            "{table} is a table of uses and {other} is not; run `extract` on a corpus to get its uses"
+        ))),
+        (tables, _) => Ok(tables.is_some()),
+    }
+}
+
+pub(crate) fn read(
+    listing: Listing,
+    inputs: &[Input],
+    options: &ReadOptions,
+    watch: &Watch,
+) -> Result<Sample> {
+    let total = listing.sources.iter().map(|source| source.bytes).sum();
+    let done = AtomicU64::new(0);
+    let clusters: HashMap<_, _> = (listing.sources.iter())
+        .filter(|source| source.is_table())
+        .filter_map(|source| {
+            Some((
+                (
+                    source.input,
+                    source.name.rsplit_once("clusters/opt/")?.0,
+                    split_name(&source.name).0,
+                ),
+                source.path.as_deref()?,
+            ))
+        })
+        .collect();
+    let read_source = |source: &Source| {
+        watch.check()?;
+        let mut skips = Skips::default();
+        let mut rows = read_table(source, inputs, options, watch, &mut skips)?;
+        let word_folder = source
+            .name
+            .rsplit_once("data/")
+            .and_then(|(root, rest)| Some((root, rest.split_once('/')?.0)));
+        if let Some(path) =
+            word_folder.and_then(|(root, word)| clusters.get(&(source.input, root, word)))
+        {
+            add_clusters(&mut rows, path)?;
+        }
+        let done = done.fetch_add(source.bytes, Ordering::Relaxed) + source.bytes;
+        (watch.progress)(Progress {
+            stage: "Reading uses",
+            done,
+            total,
+        });
+        Ok((rows, skips))
+    };
+    let tables: Vec<Result<_>> = listing.sources.par_iter().map(read_source).collect();
+    let mut skips = listing.skips;
+    let mut rows = Vec::new();
+    for table in tables {
+        let (table_rows, table_skips) = table?;
+        rows.extend(table_rows);
+        skips.merge(table_skips);
+    }
+    assemble::assemble(rows, listing.input_names, skips, options)
+}
+
+fn read_table(
+    source: &Source,
+    inputs: &[Input],
+    options: &ReadOptions,
+    watch: &Watch,
+    skips: &mut Skips,
+) -> Result<Vec<UseRow>> {
+    // A word may be called "labels" or "plots".
+    let (stem, _) = split_name(&source.name);
+    let surely_other = is_companion(source)
+        && stem != "uses"
+        && !source.name.contains("uses/")
+        && !source.name.starts_with("corpus");
+    let mut rows = Vec::new();
+    let mut columns: Option<(usize, Columns)> = None;
+    let label = source.label();
+    let find = |header: &[String]| {
+        Columns::find(header, options).map_err(|message| Error::in_file(&label, message))
+    };
+    let mut is_use_table = false;
+    if may_be_table(source) && !surely_other {
+        let header =
+            source.visit_rows(inputs, &columns::known(), options, &mut |header, row| {
+                watch.check()?;
+                if columns
+                    .as_ref()
+                    .is_none_or(|(width, _)| *width != header.len())
+                {
+                    columns = find(header)?.map(|columns| (header.len(), columns));
+                }
+                let Some((_, columns)) = &columns else {
+                    return Ok(false);
+                };
+                rows.extend(UseRow::parse(&row, columns, source, skips));
+                Ok(true)
+            })?;
+        is_use_table = find(&header)?.is_some();
+    }
+    if !is_use_table && !is_companion(source) {
+        skips.add("files that are not tables of uses", label);
+    }
+    name_by_file(&mut rows, source, skips);
+    Ok(rows)
+}
+
+/// A table of one word is named by its file or folder, which may add a tag: `plane_nn`.
+fn name_by_file(rows: &mut Vec<UseRow>, source: &Source, skips: &mut Skips) {
+    let path = source
+        .path
+        .as_deref()
+        .and_then(|path| std::path::absolute(path).ok());
+    let folder = |height| {
+        path.as_deref()
+            .and_then(|path| path.ancestors().nth(height))
+            .map(file_name)
+    };
+    let (stem, _) = split_name(&source.name);
+    let in_folder = stem.eq_ignore_ascii_case("uses");
+    let name = folder(1)
+        .filter(|_| in_folder)
+        .unwrap_or_else(|| stem.to_owned());
+    let lemma = rows
+        .iter()
+        .map(|row| &row.word)
+        .find(|word| !word.is_empty())
+        .cloned();
+    let one_word = rows
+        .iter()
+        .all(|row| row.word.is_empty() || Some(&row.word) == lemma.as_ref());
+    let same = |lemma: &str| {
+        name == lemma
+            || name
+                .strip_prefix(lemma)
+                .is_some_and(|tag| tag.starts_with('_') && lemma_of(&name) == lemma)
+    };
+    let is_data_set = in_folder && folder(2).as_deref() == Some("data") && !name.contains('%');
+    if one_word {
+        let word = lemma
+            .filter(|lemma| !same(lemma) && !is_data_set)
+            .unwrap_or_else(|| name.clone());
+        rows.iter_mut().for_each(|row| row.word.clone_from(&word));
+    }
+    for row in rows.extract_if(.., |row| row.word.is_empty()) {
+        skips.add("uses with no lemma", row.place);
+    }
+    for row in rows {
+        row.folder = folder(if in_folder { 2 } else { 1 }).filter(|_| source.name.contains('/'));
+    }
+}
+
+fn add_clusters(rows: &mut [UseRow], path: &Path) -> Result<()> {
+    let table = Table::read(path, &["identifier", "cluster"])?;
+    let (identifier, cluster) = (
+        table.require(&["identifier"])?,
+        table.require(&["cluster"])?,
+    );
+    let clusters: HashMap<&str, &str> = table
+        .rows
+        .iter()
+        .map(|row| (row.get(identifier), row.get(cluster)))
+        .collect();
+    for row in rows {
+        if let Some(cluster) = row
+            .details
+            .identifier
+            .as_deref()
+            .and_then(|id| clusters.get(id))
+        {
+            row.details.gold_cluster = rows::whole_number(cluster);
+        }
+    }
+    Ok(())
+}
