@@ -205,12 +205,9 @@ fn name_by_file(rows: &mut Vec<UseRow>, source: &Source, skips: &mut Skips) {
     let one_word = rows
         .iter()
         .all(|row| row.word.is_empty() || Some(&row.word) == lemma.as_ref());
-    let same = |lemma: &str| {
-        name == lemma
-            || name
-                .strip_prefix(lemma)
-                .is_some_and(|tag| tag.starts_with('_') && lemma_of(&name) == lemma)
-    };
+    // Tools that know only ASCII leave "Fu" in the column where the file says "Fuß".
+    let stripped = lemma_of(&name).replace(|c: char| !c.is_ascii(), "");
+    let same = |lemma: &str| [&*name, lemma_of(&name), &stripped].contains(&lemma);
     let is_data_set = in_folder && folder(2).as_deref() == Some("data") && !name.contains('%');
     if one_word {
         let word = lemma

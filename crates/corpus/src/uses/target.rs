@@ -61,7 +61,7 @@ pub(super) fn locate<'a>(
 
 fn is_whole_word(found: &Located) -> bool {
     let (text, range) = (found.context, found.span.range());
-    let form = &text[range.clone()];
+    let form = text[range.clone()].trim_end_matches(['-', '\'', '’']);
     let is_edge = |inner: Option<char>, outer: Option<char>| {
         let continues = outer.is_some_and(|c| is_word_char(c) && !is_unspaced(c));
         inner.is_some_and(|c| is_word_char(c) && (is_unspaced(c) || !continues))
