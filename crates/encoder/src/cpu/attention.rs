@@ -1,0 +1,212 @@
+//! Scaled dot-product attention (Vaswani et al. 2017) for one input, in f32.
+//!
+//! A head's matrices are so small that a general product spends as long packing as multiplying.
+//! Here a few queries at a time go from scores to output without leaving the first-level cache.
+
+#![allow(unsafe_code)]
+
+use rten_simd::ops::{BitOps, NumOps};
+use rten_simd::{Isa, SimdOp};
+use rten_vecmath::Softmax;
+
+use super::matrix::Matrix;
+use crate::transformer::Attention;
+
+/// Queries handled together.
+const GROUP: usize = 4;
+/// A multiple of every vector width.
+const LANES: usize = 16;
+
+#[derive(Default)]
+pub(crate) struct Scratch {
+    /// A row per channel.
+    keys: Matrix<f32>,
+    values: Matrix<f32>,
+    scores: Matrix<f32>,
+    mixed: Matrix<f32>,
+}
+
+pub(super) struct Attend<'a> {
+    pub projections: &'a [Matrix<f32>; 3],
+    pub input: &'a Attention,
+    pub heads: usize,
+    pub out: &'a mut Matrix<f32>,
+    pub scratch: &'a mut Scratch,
+}
+
+impl SimdOp for Attend<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn eval<I: Isa>(self, isa: I) {
+        let Self {
+            projections: [all_queries, all_keys, all_values],
+            input,
+            heads,
+            out,
+            scratch,
+        } = self;
+        let Scratch {
+            keys,
+            values,
+            scores,
+            mixed,
+        } = scratch;
+        let (length, size) = (input.keys.len(), out.width() / heads);
+        let scale = 1.0 / (size as f32).sqrt();
+        keys.reshape(size, length);
+        values.reshape(length, size);
+        scores.reshape(GROUP, length);
+        mixed.reshape(GROUP, size);
+
+        for head in 0..heads {
+            let channels = head * size..(head + 1) * size;
+            let key_stride = keys.stride();
+            for (index, row) in input.keys.clone().enumerate() {
+                let column = keys.values_mut().chunks_exact_mut(key_stride);
+                for (channel, value) in column.zip(&all_keys.row(row)[channels.clone()]) {
+                    // Keeps the compiler from using a scatter, which is slower than plain stores.
+                    std::hint::black_box(());
+                    channel[index] = *value;
+                }
+                values
+                    .row_mut(index)
+                    .copy_from_slice(&all_values.row(row)[channels.clone()]);
+            }
+            for first in input.queries.clone().step_by(GROUP) {
+                let count = GROUP.min(input.queries.end - first);
+                // A short group repeats its last query.
+                let member = |index: usize| index.min(count - 1);
+                let queries = std::array::from_fn(|index| {
+                    &all_queries.row(first + member(index))[channels.clone()]
+                });
+                multiply(isa, queries, keys, scale, scores);
+                for index in 0..count {
+                    Softmax::new_mut(scores.row_mut(index)).eval(isa);
+                }
+                multiply(
+                    isa,
+                    std::array::from_fn(|index| scores.row(member(index))),
+                    values,
+                    1.0,
+                    mixed,
+                );
+                for index in 0..count {
+                    out.row_mut(first + index)[channels.clone()].copy_from_slice(mixed.row(index));
+                }
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn multiply<I: Isa>(
+    isa: I,
+    left: [&[f32]; GROUP],
+    right: &Matrix<f32>,
+    scale: f32,
+    out: &mut Matrix<f32>,
+) {
+    let lanes = isa.f32().len();
+    // Narrower instruction sets have too few registers for four vectors a row.
+    let most = if lanes == LANES { 4 } else { 2 };
+    for column in (0..right.width()).step_by(most * lanes) {
+        match (right.width() - column).div_ceil(lanes).min(most) {
+            1 => multiply_tile::<I, 1>(isa, left, right, column, scale, out),
+            2 => multiply_tile::<I, 2>(isa, left, right, column, scale, out),
+            3 => multiply_tile::<I, 3>(isa, left, right, column, scale, out),
+            _ => multiply_tile::<I, 4>(isa, left, right, column, scale, out),
+        }
+    }
+}
+
+#[inline(always)]
+fn multiply_tile<I: Isa, const VECTORS: usize>(
+    isa: I,
+    left: [&[f32]; GROUP],
+    right: &Matrix<f32>,
+    column: usize,
+    scale: f32,
+    out: &mut Matrix<f32>,
+) {
+    let ops = isa.f32();
+    let (depth, stride, right) = (right.rows(), right.stride(), right.values());
+    assert!(left.iter().all(|row| row.len() == depth) && column + VECTORS * ops.len() <= stride);
+    let mut sums = [[ops.zero(); VECTORS]; GROUP];
+    for inner in 0..depth {
+        let mut line = [ops.zero(); VECTORS];
+        for (vector, values) in line.iter_mut().enumerate() {
+            // SAFETY: `right` has `depth` rows of `stride`, and the columns were checked above.
+            *values = unsafe {
+                ops.load_ptr(
+                    right
+                        .as_ptr()
+                        .add(inner * stride + column + vector * ops.len()),
+                )
+            };
+        }
+        for (row, sums) in left.iter().zip(&mut sums) {
+            // SAFETY: every row was checked to have `depth` values.
+            let factor = ops.splat(unsafe { *row.get_unchecked(inner) });
+            for (sum, values) in sums.iter_mut().zip(line) {
+                *sum = ops.mul_add(factor, values, *sum);
+            }
+        }
+    }
+    let out = out.values_mut();
+    for (row, sums) in sums.into_iter().enumerate() {
+        for (vector, sum) in sums.into_iter().enumerate() {
+            ops.store(
+                ops.mul(sum, ops.splat(scale)),
+                &mut out[row * stride + column + vector * ops.len()..],
+            );
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::cpu::noise;
+
+    #[test]
+    fn matches_the_formula() {
+        for (length, queries, size) in [(3, 3, 64), (70, 5, 26), (33, 33, 64)] {
+            let width = 2 * size;
+            let projections = &[1, 2, 3].map(|seed| {
+                let mut matrix = Matrix::default();
+                matrix.fill_from(noise((length + 1) * width, seed).chunks_exact(width), width);
+                matrix
+            });
+            let input = &Attention {
+                queries: 0..queries,
+                keys: 1..length + 1,
+            };
+            let out = &mut Matrix::zeros(queries, width);
+            Attend {
+                projections,
+                input,
+                heads: 2,
+                out,
+                scratch: &mut Scratch::default(),
+            }
+            .dispatch();
+
+            let [q, k, v] = projections;
+            for (row, channel) in (0..queries).flat_map(|row| (0..width).map(move |c| (row, c))) {
+                let head = channel / size * size..(channel / size + 1) * size;
+                let weight = |key: usize| {
+                    let dot: f32 = head.clone().map(|c| q.row(row)[c] * k.row(key)[c]).sum();
+                    (dot / (size as f32).sqrt()).exp()
+                };
+                let total: f32 = input.keys.clone().map(weight).sum();
+                let mixed: f32 = input
+                    .keys
+                    .clone()
+                    .map(|key| weight(key) * v.row(key)[channel])
+                    .sum();
+                assert!((out.row(row)[channel] - mixed / total).abs() < 1e-5);
+            }
+        }
+    }
+}

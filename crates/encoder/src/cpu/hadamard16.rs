@@ -1,0 +1,78 @@
+//! The Walsh-Hadamard transform of each 16 neighbouring values. It needs shuffles within a
+//! register, which the portable vector library does not have.
+
+#![allow(unsafe_code)]
+
+use super::balance::Balance;
+
+type Block = [f32; 16];
+
+/// Sets `out` to the transform of the balanced `row`. Every path gives the same bits.
+pub(super) fn balance_and_rotate(row: &[f32], balance: &Balance, out: &mut [f32]) {
+    let inputs = [row, &balance.means, &balance.scales].map(|values| values.as_chunks().0);
+    let out = out.as_chunks_mut().0;
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("avx512f") {
+        // SAFETY: the instructions were just detected.
+        return unsafe { avx512(inputs, out) };
+    }
+    portable(inputs, out);
+}
+
+fn portable([row, means, scales]: [&[Block]; 3], out: &mut [Block]) {
+    for (((values, means), scales), out) in row.iter().zip(means).zip(scales).zip(out) {
+        let mut block: Block =
+            std::array::from_fn(|index| (values[index] - means[index]) * scales[index]);
+        for distance in [1, 2, 4, 8] {
+            block = std::array::from_fn(|index| match index & distance {
+                0 => block[index ^ distance] + block[index],
+                _ => block[index ^ distance] - block[index],
+            });
+        }
+        *out = block;
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx512f")]
+fn avx512([row, means, scales]: [&[Block]; 3], out: &mut [Block]) {
+    use std::arch::x86_64::*;
+
+    // SAFETY: a block is exactly one vector, and the load needs no alignment.
+    let load = |block: &Block| unsafe { _mm512_loadu_ps(block.as_ptr()) };
+    let signs = [0xaaaa, 0xcccc, 0xf0f0, 0xff00]
+        .map(|minus| _mm512_mask_blend_ps(minus, _mm512_set1_ps(1.0), _mm512_set1_ps(-1.0)));
+    for (((values, means), scales), out) in row.iter().zip(means).zip(scales).zip(out) {
+        let x = _mm512_mul_ps(_mm512_sub_ps(load(values), load(means)), load(scales));
+        let x = _mm512_fmadd_ps(x, signs[0], _mm512_permute_ps::<0b10_11_00_01>(x));
+        let x = _mm512_fmadd_ps(x, signs[1], _mm512_permute_ps::<0b01_00_11_10>(x));
+        let x = _mm512_fmadd_ps(x, signs[2], _mm512_shuffle_f32x4::<0b10_11_00_01>(x, x));
+        let x = _mm512_fmadd_ps(x, signs[3], _mm512_shuffle_f32x4::<0b01_00_11_10>(x, x));
+        // SAFETY: as for the load.
+        unsafe { _mm512_storeu_ps(out.as_mut_ptr(), x) };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::cpu::noise;
+
+    #[test]
+    fn all_paths_agree() {
+        let (row, balance) = (
+            noise(64, 1),
+            Balance {
+                means: noise(64, 2),
+                scales: noise(64, 3),
+            },
+        );
+        let (mut chosen, mut plain) = ([0.0; 64], [0.0; 64]);
+        balance_and_rotate(&row, &balance, &mut chosen);
+        portable(
+            [&row, &balance.means, &balance.scales].map(|values| values.as_chunks().0),
+            plain.as_chunks_mut().0,
+        );
+        assert_eq!(chosen, plain);
+    }
+}

@@ -1,0 +1,27 @@
+//! What can go wrong in loading or running a model.
+
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("cannot get the model {model}: {reason}")]
+    Unavailable { model: String, reason: String },
+    #[error("{0} is not supported: the model must be a BERT, RoBERTa or XLM-R checkpoint")]
+    Unsupported(String),
+    #[error("the model file {} is damaged: {reason}", path.display())]
+    Damaged { path: PathBuf, reason: String },
+    #[error("{0}")]
+    BadRequest(String),
+}
+
+impl Error {
+    pub(crate) fn damaged(path: &Path, reason: impl Display) -> Self {
+        Self::Damaged {
+            path: path.to_owned(),
+            reason: reason.to_string(),
+        }
+    }
+}

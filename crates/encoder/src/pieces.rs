@@ -1,0 +1,127 @@
+//! Splits text into the model's pieces, and finds the pieces of a span.
+
+use std::ops::Range;
+use std::path::Path;
+
+use serde::Deserialize;
+use tokenizers::models::wordpiece::WordPiece;
+use tokenizers::normalizers::BertNormalizer;
+use tokenizers::pre_tokenizers::bert::BertPreTokenizer;
+use tokenizers::{Model, Tokenizer};
+
+use crate::{ByteRange, Error, Result};
+
+pub(crate) struct Splitter {
+    tokenizer: Tokenizer,
+    pub opening: u32,
+    pub closing: u32,
+    /// Ids that steer the model, which text must never produce.
+    reserved: Vec<u32>,
+}
+
+/// The part of `tokenizer_config.json` that a bare `vocab.txt` needs.
+#[derive(Default, Deserialize)]
+pub(crate) struct VocabularyOptions {
+    do_lower_case: Option<bool>,
+    strip_accents: Option<bool>,
+    tokenize_chinese_chars: Option<bool>,
+}
+
+/// A text as pieces, without the opening and closing ones.
+#[derive(Default)]
+pub(crate) struct Pieces {
+    pub ids: Vec<u32>,
+    bytes: Vec<ByteRange>,
+}
+
+/// A range of indices into [`Pieces::ids`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct PieceRange {
+    pub start: usize,
+    pub end: usize,
+}
+
+impl PieceRange {
+    pub fn indices(self) -> Range<usize> {
+        self.start..self.end
+    }
+}
+
+impl Splitter {
+    pub fn from_json(path: &Path) -> Result<Self> {
+        let tokenizer = Tokenizer::from_file(path).and_then(Self::new);
+        tokenizer.map_err(|error| Error::damaged(path, error))
+    }
+
+    pub fn from_vocabulary(path: &Path, options: &VocabularyOptions) -> Result<Self> {
+        let build = || {
+            let model = WordPiece::from_file(&path.to_string_lossy()).build()?;
+            // Lower-casing a cased model's input would be silently wrong, so look if not told.
+            let uncased = || model.token_to_id("A").is_none();
+            let lowercase = options.do_lower_case.unwrap_or_else(uncased);
+            let chinese = options.tokenize_chinese_chars.unwrap_or(true);
+            let normalizer = BertNormalizer::new(true, chinese, options.strip_accents, lowercase);
+            let mut tokenizer = Tokenizer::new(model);
+            tokenizer.with_normalizer(Some(normalizer))?;
+            tokenizer.with_pre_tokenizer(Some(BertPreTokenizer));
+            Self::new(tokenizer)
+        };
+        build().map_err(|error| Error::damaged(path, error))
+    }
+
+    fn new(mut tokenizer: Tokenizer) -> tokenizers::Result<Self> {
+        tokenizer.with_truncation(None)?.with_padding(None);
+        tokenizer.set_encode_special_tokens(true);
+        let id = |piece| tokenizer.token_to_id(piece);
+        let named = |opening, closing| id(opening).zip(id(closing));
+        let (opening, closing) = match *tokenizer.encode("", true)?.get_ids() {
+            [opening, closing] => (opening, closing),
+            _ => named("[CLS]", "[SEP]")
+                .or_else(|| named("<s>", "</s>"))
+                .ok_or("it has no pieces that open and close a text")?,
+        };
+        let others = ["<pad>", "<mask>", "[PAD]", "[MASK]"]
+            .into_iter()
+            .filter_map(id);
+        let reserved = others.chain([opening, closing]).collect();
+        Ok(Self {
+            tokenizer,
+            opening,
+            closing,
+            reserved,
+        })
+    }
+
+    pub fn split(&self, text: &str) -> Result<Pieces> {
+        let failed = |error| Error::BadRequest(format!("the tokeniser failed: {error}"));
+        let encoding = self.tokenizer.encode(text, false).map_err(failed)?;
+        let mut pieces = Pieces::default();
+        for (index, &id) in encoding.get_ids().iter().enumerate() {
+            let (start, end) = encoding.get_offsets()[index];
+            if self.reserved.contains(&id) {
+                // Unigram vocabularies hold `<s>` as an ordinary piece too: spell it out instead.
+                let spelling = &encoding.get_tokens()[index];
+                let (bracket, rest) = spelling.split_at(spelling.ceil_char_boundary(1));
+                for part in [bracket, rest] {
+                    let tokens = self.tokenizer.get_model().tokenize(part).map_err(failed)?;
+                    pieces.ids.extend(tokens.iter().map(|token| token.id));
+                }
+            } else {
+                pieces.ids.push(id);
+            }
+            pieces
+                .bytes
+                .resize(pieces.ids.len(), ByteRange { start, end });
+        }
+        Ok(pieces)
+    }
+}
+
+impl Pieces {
+    /// The pieces that overlap `span`; none if the tokeniser dropped all of it.
+    pub fn covering(&self, span: ByteRange) -> Option<PieceRange> {
+        let start = self.bytes.partition_point(|piece| piece.end <= span.start);
+        let end = self.bytes.partition_point(|piece| piece.start < span.end);
+        (start < end && span.start < span.end).then_some(PieceRange { start, end })
+    }
+}
