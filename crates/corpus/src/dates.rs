@@ -76,7 +76,7 @@ impl Date {
 
     /// Finds a date in a file or folder name, where four digits may well be a serial number.
     pub fn in_name(name: &str) -> Option<Self> {
-        Self::find(name, 1000..=2099)
+        Self::find(name, 1450..=2099).or_else(|| Self::find(name, 1000..=2099))
     }
 
     /// A year, a spreadsheet's day number, `yyyymm`, `yyyymmdd` or a Unix time.

@@ -135,6 +135,7 @@ impl Source {
 
 impl Listing {
     pub fn new(inputs: &[Input], options: &ReadOptions, watch: &Watch) -> Result<Self> {
+        options.check()?;
         if inputs.is_empty() {
             return Err(Error::Invalid("there is no input".into()));
         }

@@ -4,11 +4,16 @@
 //! into shared [`Passage`]s, each from a [`Document`] of one [`Period`].
 //!
 //! - A use table already says where each target is. [`UsesWriter`] writes one.
+//! - A corpus is streamed: `formats` reads files, `corpus` makes sentences of them, `targets` finds
+//!   the words and `scan` samples them. [`Scan`] takes the same steps in shards, and
+//!   [`visit_sentences`] gives all the text to methods that need it.
 //! - [`Sample::preprocessed`] rewrites passages as lemmas.
 //! - [`Table`] reads any table as people save it.
 
+mod corpus;
 mod dates;
 mod error;
+mod formats;
 mod input;
 pub mod limits;
 mod lines;
@@ -16,8 +21,10 @@ mod options;
 mod periods;
 mod preprocess;
 mod sample;
+mod scan;
 mod skips;
 mod table;
+mod targets;
 mod text;
 mod uses;
 mod watch;
@@ -28,6 +35,7 @@ pub use input::{Input, TextDocument};
 pub use options::ReadOptions;
 pub use preprocess::Preprocess;
 pub use sample::*;
+pub use scan::{PartialSample, Scan, Shard, Visited, WordCounts, visit_sentences};
 pub use table::{Row, Table};
 pub use text::{CharSpan, FunctionWords, nfc, word_spans};
 pub use uses::UsesWriter;
@@ -36,10 +44,9 @@ pub use word_list::lemma_of;
 
 /// Reads use tables or corpora, whichever `inputs` hold, on the current rayon pool.
 pub fn read(inputs: &[Input], options: &ReadOptions, watch: &Watch) -> Result<Sample> {
-    options.check()?;
     let listing = input::Listing::new(inputs, options, watch)?;
     if uses::are_use_tables(&listing, inputs, options)? {
         return uses::read(listing, inputs, options, watch);
     }
-    Err(Error::Invalid("the input holds no table of uses".into()))
+    Scan::of_listing(listing, inputs, options, watch)?.run(inputs, watch)
 }

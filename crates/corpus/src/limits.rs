@@ -32,3 +32,7 @@ pub(crate) fn check_periods(count: usize) -> crate::Result<()> {
     }
     Ok(())
 }
+
+pub(crate) fn nesting_message() -> String {
+    format!("nesting is deeper than the limit of {NESTING} levels")
+}

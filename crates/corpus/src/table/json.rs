@@ -54,10 +54,7 @@ fn describe(cause: &serde_json::Error) -> String {
     // The parser counts lines from the start of each record.
     let text = text.split(" at line ").next().unwrap_or_default();
     match text {
-        "recursion limit exceeded" => format!(
-            "nesting is deeper than the limit of {} levels",
-            limits::NESTING
-        ),
+        "recursion limit exceeded" => limits::nesting_message(),
         _ if cause.is_io() => text.to_owned(),
         _ => format!("this is not valid JSON in UTF-8 ({text})"),
     }

@@ -47,17 +47,18 @@ pub(crate) fn language_code(name: &str) -> Option<String> {
     short.or(is_code.then_some(code)).map(String::from)
 }
 
-/// The language of the first few thousand words.
-pub(crate) fn detect_language<'a>(texts: impl Iterator<Item = &'a str>) -> Option<String> {
-    let mut sample = String::new();
-    for text in texts {
-        sample.push_str(&text[..text.floor_char_boundary(2000)]);
-        sample.push(' ');
-        if sample.len() > 40_000 {
-            break;
-        }
-    }
-    language_code(whatlang::detect_lang(&sample)?.code())
+/// The language of a few thousand words, taken from all over the texts.
+pub(crate) fn detect_language(texts: &[impl AsRef<str>]) -> Option<String> {
+    const BYTES: usize = 30_000;
+    let spread = texts
+        .iter()
+        .step_by(texts.len() / 200 + 1)
+        .map(AsRef::as_ref);
+    let share = BYTES / spread.len().max(1);
+    let starts: Vec<&str> = spread
+        .map(|text| &text[..text.floor_char_boundary(share)])
+        .collect();
+    language_code(whatlang::detect_lang(&starts.join(" "))?.code())
 }
 
 /// Tells articles, pronouns, prepositions and the like from the words that carry content.

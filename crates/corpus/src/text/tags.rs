@@ -14,6 +14,17 @@ pub(crate) enum WordClass {
 }
 
 impl WordClass {
+    pub fn universal_tag(self) -> Option<&'static str> {
+        match self {
+            Self::Noun => Some("NOUN"),
+            Self::Name => Some("PROPN"),
+            Self::Verb => Some("VERB"),
+            Self::Adjective => Some("ADJ"),
+            Self::Adverb => Some("ADV"),
+            Self::Closed => None,
+        }
+    }
+
     pub fn of_tag(tag: &str) -> Option<Self> {
         let tag = tag.to_ascii_lowercase();
         let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| tag.starts_with(prefix));

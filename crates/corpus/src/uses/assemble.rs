@@ -25,10 +25,8 @@ pub(super) fn assemble(
     mut skips: Skips,
     options: &ReadOptions,
 ) -> Result<Sample> {
-    let spread = rows.iter().step_by(rows.len() / 200 + 1);
-    let language = options
-        .language()?
-        .or_else(|| detect_language(spread.map(|row| &*row.context)));
+    let contexts: Vec<&str> = rows.iter().map(|row| &*row.context).collect();
+    let language = options.language()?.or_else(|| detect_language(&contexts));
     let spelling = Spelling::new(language.as_deref(), options)?;
     let (names, mut rows) = place(rows, input_names, options, &mut skips)?;
     if rows.is_empty() {

@@ -1,0 +1,270 @@
+//! The pass that counts the targets and keeps the sentences that may be sampled.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex};
+
+use foldhash::HashMap;
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+use super::reservoir::{Reservoir, Ticket};
+use super::{Scan, Shard};
+use crate::corpus::{Block, Census, Origin, Sentence, Tags, find_words, lock};
+use crate::periods::group_key;
+use crate::targets::{Matcher, Memo};
+use crate::{ByteSpan, Input, Result, Watch};
+
+/// Background sentences in all periods together.
+pub(super) const BACKGROUND: usize = 1200;
+
+/// What some shards contribute to a sample.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct PartialSample {
+    pub(super) census: Census,
+    /// By [`group_key`].
+    pub(super) periods: BTreeMap<String, PeriodPart>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct PeriodPart {
+    pub words: u64,
+    /// A form may be listed more than once.
+    pub forms: Vec<FormTally>,
+    pub sentences: Vec<Kept>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct FormTally {
+    pub target: usize,
+    pub form: String,
+    pub all: u64,
+    /// Where it can be told from a name.
+    pub judged: u64,
+    pub names: u64,
+}
+
+/// A sentence that some word, or the background, may sample.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Kept {
+    pub priority: u64,
+    #[serde(with = "shared")]
+    pub origin: Arc<Origin>,
+    pub position: u64,
+    pub passage: String,
+    pub sentence: ByteSpan,
+    pub tags: Option<Box<Tags>>,
+}
+
+mod shared {
+    use super::{Arc, Deserialize, Origin, Serialize};
+
+    pub fn serialize<S: serde::Serializer>(
+        origin: &Origin,
+        serializer: S,
+    ) -> Result<S::Ok, S::Error> {
+        origin.serialize(serializer)
+    }
+
+    pub fn deserialize<'de, D: serde::Deserializer<'de>>(
+        deserializer: D,
+    ) -> Result<Arc<Origin>, D::Error> {
+        Origin::deserialize(deserializer).map(Arc::new)
+    }
+}
+
+impl Kept {
+    pub fn ticket(&self) -> Ticket {
+        Ticket {
+            priority: self.priority,
+            document: self.origin.key,
+        }
+    }
+
+    /// Decides between repeats within a document.
+    pub fn place(&self) -> (&str, u64) {
+        (&self.origin.name, self.position)
+    }
+
+    pub fn as_sentence<'a>(&'a self, words: &'a mut Vec<ByteSpan>) -> Sentence<'a> {
+        let (text, tags) = (&self.passage[self.sentence.range()], self.tags.as_deref());
+        find_words(text, tags, words);
+        Sentence {
+            passage: &self.passage,
+            start: self.sentence.start as usize,
+            text,
+            words,
+            tags,
+            position: self.position,
+        }
+    }
+}
+
+/// A word or two, such as a page number, says little of the corpus.
+pub(super) fn suits_background(sentence: &Sentence) -> bool {
+    sentence.words.len() >= 3
+}
+
+/// A sentence held by several reservoirs.
+#[derive(Clone)]
+struct Held(Arc<Kept>);
+
+impl Ord for Held {
+    fn cmp(&self, other: &Self) -> std::cmp::Ordering {
+        self.0.place().cmp(&other.0.place())
+    }
+}
+
+impl PartialOrd for Held {
+    fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Held {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Held {}
+
+/// A period's reservoirs, shared by all threads: one for each target, then the background's.
+type Reservoirs = Arc<Vec<Mutex<Reservoir<Held>>>>;
+
+#[derive(Default)]
+struct Worker {
+    memo: Memo,
+    /// By the period's name as written.
+    periods: HashMap<String, WorkerPeriod>,
+}
+
+struct WorkerPeriod {
+    reservoirs: Reservoirs,
+    words: u64,
+    forms: HashMap<(usize, u64), FormTally>,
+}
+
+impl PartialSample {
+    pub fn merge(&mut self, other: PartialSample) {
+        self.census.merge(other.census);
+        for (period, part) in other.periods {
+            let own = self.periods.entry(period).or_default();
+            own.words += part.words;
+            own.forms.extend(part.forms);
+            own.sentences.extend(part.sentences);
+        }
+    }
+}
+
+impl Scan {
+    /// Samples a shard. `inputs` is consulted only for those held in memory.
+    pub fn sample(&self, shard: Shard, inputs: &[Input], watch: &Watch) -> Result<PartialSample> {
+        let targets = self.targets()?;
+        let matcher = Matcher::new(targets, &self.corpus);
+        let shared: Mutex<BTreeMap<String, Reservoirs>> = Mutex::default();
+        let new_period = |name: &str| {
+            let sizes = std::iter::repeat_n(self.max_uses(), targets.len()).chain([BACKGROUND]);
+            let new = || Arc::new(sizes.map(|size| Mutex::new(Reservoir::new(size))).collect());
+            let reservoirs = lock(&shared)
+                .entry(group_key(name))
+                .or_insert_with(new)
+                .clone();
+            WorkerPeriod {
+                reservoirs,
+                words: 0,
+                forms: HashMap::default(),
+            }
+        };
+        let (workers, census) = self.corpus.scan(
+            &self.pass("Sampling uses", shard, inputs, watch),
+            |worker: &mut Worker, block| {
+                let period = worker
+                    .periods
+                    .entry(block.origin.period.clone())
+                    .or_insert_with_key(|name| new_period(name));
+                self.corpus.sentences(block, |sentence| {
+                    self.offer(sentence, block, &matcher, &mut worker.memo, period)
+                });
+            },
+        )?;
+        let mut partial = PartialSample {
+            census,
+            periods: BTreeMap::new(),
+        };
+        for (name, period) in workers.into_iter().flat_map(|worker| worker.periods) {
+            let part = partial.periods.entry(group_key(&name)).or_default();
+            part.words += period.words;
+            part.forms.extend(period.forms.into_values());
+        }
+        for (key, reservoirs) in std::mem::take(&mut *lock(&shared)) {
+            let held = reservoirs.iter().flat_map(|reservoir| {
+                std::mem::replace(&mut *lock(reservoir), Reservoir::new(1)).into_items()
+            });
+            // The last reservoir to let go of a sentence hands it over. One that drops it instead
+            // must not be the last, so all are pruned first.
+            let held: Vec<Held> = held.collect();
+            let sentences = held.into_iter().filter_map(|held| Arc::into_inner(held.0));
+            partial
+                .periods
+                .entry(key)
+                .or_default()
+                .sentences
+                .extend(sentences);
+        }
+        Ok(partial)
+    }
+
+    fn offer(
+        &self,
+        sentence: &Sentence,
+        block: &Block,
+        matcher: &Matcher,
+        memo: &mut Memo,
+        period: &mut WorkerPeriod,
+    ) {
+        period.words += sentence.words.len() as u64;
+        let priority = xxh3_64_with_seed(sentence.text.as_bytes(), self.corpus.options.seed);
+        let ticket = Ticket {
+            priority,
+            document: block.origin.key,
+        };
+        let mut held = None;
+        let mut offer = |reservoir: &Mutex<Reservoir<Held>>| {
+            let keep = || {
+                Held(Arc::new(Kept {
+                    priority,
+                    origin: block.origin.clone(),
+                    position: sentence.position,
+                    passage: sentence.passage.to_owned(),
+                    sentence: ByteSpan::from(sentence.start..sentence.start + sentence.text.len()),
+                    tags: sentence.tags.cloned().map(Box::new),
+                }))
+            };
+            lock(reservoir).offer(ticket, || held.get_or_insert_with(keep).clone());
+        };
+        for found in matcher.find(sentence, memo) {
+            let form = &sentence.text[found.span.range()];
+            let new = || FormTally {
+                target: found.target,
+                form: form.to_owned(),
+                ..FormTally::default()
+            };
+            let tally = period
+                .forms
+                .entry((found.target, xxh3_64(form.as_bytes())))
+                .or_insert_with(new);
+            let is_name = sentence.is_name(found.words.0, &self.corpus.traits);
+            tally.all += 1;
+            tally.judged += u64::from(is_name.is_some());
+            tally.names += u64::from(is_name == Some(true));
+            offer(&period.reservoirs[found.target]);
+        }
+        if let Some(background) = period
+            .reservoirs
+            .last()
+            .filter(|_| suits_background(sentence))
+        {
+            offer(background);
+        }
+    }
+}

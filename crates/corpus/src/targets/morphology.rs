@@ -1,0 +1,161 @@
+//! Which forms are the same word.
+
+use foldhash::{HashMap, HashSet};
+use frostem::Stemmer;
+use unicode_normalization::UnicodeNormalization;
+
+use super::english;
+use crate::text::Spelling;
+use crate::{ReadOptions, Result, Table};
+
+/// Suffixes that make a new word, and that the language's stemmer removes all the same. They are
+/// written without accents, and only so far as all their own inflections agree.
+fn derivations(language: &str) -> &'static str {
+    match language {
+        "de" => "ung lich isch ig heit keit ik end erin",
+        "nl" => "heid|hed lijk ing baar|bar ig end aar|erij isch ie",
+        "sv" => "het lig ig els full lost",
+        "da" | "no" => "hed|het lig ig els lost lov dom",
+        "fr" => "tion|sion teur|tric ite ism ist abl iqu eux|eus ance|ence ment if|ive logi ier",
+        "it" => {
+            "zion|sion tor|tric ita ism ist bil ic oso|osa|osi|ose anz|enz ment ativ|utiv log ante|anti"
+        }
+        "es" => "cion dor idad ism ist abl|ibl ic oso|osa anz|anci|enci mient mente iv log ante",
+        "pt" => {
+            "cao|coe dor idad ism ist avel|avei|ivel|ivei ic oso|osa ez enci|anci ment iv log ante"
+        }
+        "ca" => "cio dor itat ism ist abl|ibl ic osa|oso anc|enc ment iv|iu log",
+        "ro" => "iun tor|toar itat ism ist bil ic oas iv ant",
+        "ru" => "ост",
+        _ => "",
+    }
+}
+
+pub(crate) struct Morphology {
+    language: String,
+    stemmer: Option<Stemmer>,
+}
+
+impl Morphology {
+    pub fn new(language: Option<&str>) -> Self {
+        let language = language.unwrap_or_default().to_owned();
+        let stemmer = Stemmer::try_from_name(&language).ok();
+        Self { language, stemmer }
+    }
+
+    pub fn is(&self, language: &str) -> bool {
+        self.language == language
+    }
+
+    /// What the inflections of a word have in common, and words derived from it do not. A stem
+    /// alone would join general, generation and generous. `form` is in lower case.
+    pub fn family(&self, form: &str) -> String {
+        let Some(stemmer) = self.stemmer.filter(|_| form.len() <= 100) else {
+            return form.to_owned();
+        };
+        if self.is("en") {
+            let form = english::listed_lemma(form).unwrap_or(form);
+            return match english::apart(form) {
+                true => form.to_owned(),
+                false => format!("{} {}", stemmer.stem(form), english::uninflected(form)),
+            };
+        }
+        let mut family = stemmer.stem(form).into_owned();
+        let plain = |text: &str| {
+            text.nfd()
+                .filter(|c| c.is_alphabetic())
+                .collect::<String>()
+                .replace('ß', "ss")
+        };
+        let (form, stem) = (plain(form), plain(&family));
+        let shared: usize = form
+            .chars()
+            .zip(stem.chars())
+            .take_while(|(a, b)| a == b)
+            .map(|(c, _)| c.len_utf8())
+            .sum();
+        // A suffix counts if the stemmer took any of it.
+        let is_removed = |suffix: &str| {
+            form.rfind(suffix)
+                .is_some_and(|at| at + suffix.len() > shared && at + 2 >= shared && at > 1)
+        };
+        for suffixes in derivations(&self.language)
+            .split_whitespace()
+            .filter(|suffixes| suffixes.split('|').any(is_removed))
+        {
+            family.extend([" ", suffixes]);
+        }
+        family
+    }
+
+    /// The forms of a German verb that its stemmer misses: macht, machte, gemacht.
+    pub fn german_verb_forms(&self, infinitive: &str) -> Vec<String> {
+        const PARTICLES: [&str; 16] = [
+            "ab", "an", "auf", "aus", "bei", "ein", "mit", "nach", "voran", "vor", "weg", "zurück",
+            "zu", "her", "hin", "um",
+        ];
+        let Some(root) = infinitive
+            .strip_suffix("en")
+            .filter(|root| self.is("de") && root.len() > 2)
+        else {
+            return Vec::new();
+        };
+        let weak = format!(
+            "{root}{}",
+            if root.ends_with(['t', 'd']) {
+                "et"
+            } else {
+                "t"
+            }
+        );
+        let mut forms = vec![format!("{root}st"), format!("{weak}e"), format!("{weak}en")];
+        for particle in PARTICLES
+            .into_iter()
+            .filter(|particle| root.starts_with(particle))
+            .chain([""])
+        {
+            let participle = format!("{particle}ge{}", &weak[particle.len()..]);
+            forms.extend(
+                ["", "e", "en", "er", "es", "em"].map(|ending| format!("{participle}{ending}")),
+            );
+            forms.extend(
+                (!particle.is_empty())
+                    .then(|| format!("{particle}zu{}", &infinitive[particle.len()..])),
+            );
+        }
+        forms.push(weak);
+        forms
+    }
+}
+
+/// The user's table of lemmas, with each form in lower case.
+pub(super) fn read_lemma_table(
+    options: &ReadOptions,
+    spelling: &Spelling,
+) -> Result<HashMap<String, Vec<String>>> {
+    const FORM: [&str; 5] = ["form", "word_form", "token", "word", "inflection"];
+    const LEMMA: [&str; 3] = ["lemma", "base", "headword"];
+    let mut forms_by_lemma: HashMap<String, Vec<String>> = HashMap::default();
+    let Some(path) = &options.lemmas else {
+        return Ok(forms_by_lemma);
+    };
+    let table = Table::read_beside(path, &[&FORM[..], &LEMMA].concat(), options)?;
+    let pairs = table.pairs(&FORM, &LEMMA)?;
+    // Published lists have either order, and lemmas are fewer than forms.
+    let (left, right): (HashSet<&String>, HashSet<&String>) =
+        pairs.iter().map(|(left, right)| (left, right)).unzip();
+    let lemma_first =
+        table.column(&FORM).zip(table.column(&LEMMA)).is_none() && left.len() < right.len();
+    for (left, right) in &pairs {
+        let (form, lemma) = if lemma_first {
+            (right, left)
+        } else {
+            (left, right)
+        };
+        let forms = forms_by_lemma
+            .entry(spelling.modernise(lemma).into_owned())
+            .or_default();
+        forms.push(spelling.modernise(form).to_lowercase());
+    }
+    Ok(forms_by_lemma)
+}

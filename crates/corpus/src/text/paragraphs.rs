@@ -1,0 +1,115 @@
+//! Undoing line wraps and the hyphens that come with them.
+
+/// Whether a line ends as a sentence does.
+pub(crate) fn ends_sentence(line: &str) -> bool {
+    let closers = |c: char| c.is_whitespace() || "\"')]”’»«“」』".contains(c);
+    line.trim_end_matches(closers)
+        .ends_with(['.', '!', '?', '…', '。', '！', '？', '।', '؟'])
+}
+
+/// What the line ends in a text mean.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Layout {
+    /// Only blank lines end a paragraph, or a line shorter than `heading` before a capital.
+    Wrapped { heading: usize },
+    /// Most lines end a sentence; one that does not may run on.
+    Sentences,
+    /// Every line stands alone, as in a corpus of lemmas or of headlines.
+    Lines,
+}
+
+impl Layout {
+    fn guess(lines: &[&str]) -> Self {
+        let inner: Vec<&str> = lines
+            .windows(2)
+            .filter(|pair| !pair[0].is_empty() && !pair[1].is_empty())
+            .map(|pair| pair[0])
+            .collect();
+        if 2 * inner.iter().filter(|line| ends_sentence(line)).count() >= inner.len() {
+            return Self::Sentences;
+        }
+        let mut lengths: Vec<usize> = inner.iter().map(|line| line.chars().count()).collect();
+        lengths.sort_unstable();
+        let (short, long) = (lengths[lengths.len() / 4], lengths[lengths.len() * 9 / 10]);
+        let stops: usize = lines
+            .iter()
+            .map(|line| line.matches(['.', '!', '?', '。', '।', '؟']).count())
+            .sum();
+        let is_punctuated = 1500 * stops > lengths.iter().sum();
+        if is_punctuated && long <= 200 && 10 * short >= 6 * long {
+            return Self::Wrapped { heading: long / 2 };
+        }
+        // Verse, and transcriptions that follow the lines of a page.
+        let last_lines: Vec<&str> = lines
+            .split(|line| line.is_empty())
+            .filter_map(|paragraph| paragraph.last().copied())
+            .collect();
+        let closed = last_lines.iter().filter(|line| ends_sentence(line)).count();
+        if 2 * closed > last_lines.len() && inner.len() < 30 * last_lines.len() {
+            Self::Wrapped { heading: 0 }
+        } else {
+            Self::Lines
+        }
+    }
+
+    fn runs_on(self, line: &str, next: &str) -> bool {
+        match self {
+            Self::Wrapped { heading } => {
+                line.len() >= heading || !next.starts_with(char::is_uppercase)
+            }
+            Self::Sentences => next.starts_with(char::is_lowercase) && !ends_sentence(line),
+            Self::Lines => false,
+        }
+    }
+}
+
+/// Text with a paragraph on each line and single spaces. `layout` is guessed if not given.
+pub(crate) fn unwrap_lines(text: &str, layout: Option<Layout>) -> String {
+    let lines: Vec<&str> = text.lines().map(str::trim).collect();
+    let layout = layout.unwrap_or_else(|| Layout::guess(&lines));
+    let mut joined = String::with_capacity(text.len() + 1);
+    for (index, line) in lines
+        .iter()
+        .enumerate()
+        .filter(|(_, line)| !line.is_empty())
+    {
+        let next = lines.get(index + 1).copied().unwrap_or_default();
+        if let Some(start) = broken_word(line, next) {
+            joined.push_str(start);
+            continue;
+        }
+        joined.push_str(line);
+        if next.is_empty() || !layout.runs_on(line, next) {
+            joined.push('\n');
+        } else if !(line.ends_with(super::is_unspaced) || next.starts_with(super::is_unspaced)) {
+            joined.push(' ');
+        }
+    }
+    joined
+}
+
+/// The line as it joins the next, if a word is split between them.
+fn broken_word<'a>(line: &'a str, next: &str) -> Option<&'a str> {
+    let start = line.strip_suffix(['-', '\u{AD}', '\u{2010}', '¬', '⸗', '='])?;
+    // "Ein- und Ausgang" and "pre- and post-war" leave a hyphen hanging.
+    let is_conjunction =
+        ["and", "or", "und", "oder", "och", "eller", "og"].contains(&next.split(' ').next()?);
+    if !start.ends_with(super::is_word_char)
+        || !next.starts_with(char::is_alphabetic)
+        || (is_conjunction && line.ends_with('-') && start.rsplit(' ').next()?.len() > 2)
+    {
+        return None;
+    }
+    let is_compound = start.ends_with(char::is_numeric)
+        || (next.starts_with(char::is_uppercase) && start.ends_with(char::is_lowercase));
+    Some(if is_compound { line } else { start })
+}
+
+/// Text with no space doubled.
+pub(crate) fn single_spaces(text: String) -> String {
+    if memchr::memmem::find(text.as_bytes(), b"  ").is_none() {
+        return text;
+    }
+    let parts: Vec<&str> = text.split(' ').filter(|part| !part.is_empty()).collect();
+    parts.join(" ")
+}
