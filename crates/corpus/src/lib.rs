@@ -9,11 +9,13 @@
 //!   [`visit_sentences`] gives all the text to methods that need it.
 //! - [`Sample::preprocessed`] rewrites passages as lemmas.
 //! - [`Table`] reads any table as people save it.
+//! - [`gold`] reads change scores, judgments and clusters.
 
 mod corpus;
 mod dates;
 mod error;
 mod formats;
+pub mod gold;
 mod input;
 pub mod limits;
 mod lines;

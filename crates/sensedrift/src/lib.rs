@@ -1,1 +1,3 @@
 //! Finds the words that changed meaning between periods, and shows how.
+
+pub mod papers;
