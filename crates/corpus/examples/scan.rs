@@ -4,16 +4,16 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use clap::Parser;
-use sensedrift_corpus::{Input, ReadOptions, Watch, read};
+use sensedrift_corpus::{Input, ReadOptions, Sample, Watch, read};
 
 #[derive(Parser)]
 struct Arguments {
     inputs: Vec<PathBuf>,
     #[command(flatten)]
     options: ReadOptions,
-    /// Also print every use
+    /// Print no words or uses
     #[arg(long)]
-    uses: bool,
+    summary: bool,
 }
 
 fn main() {
@@ -25,30 +25,34 @@ fn main() {
         std::process::exit(1)
     });
     let seconds = start.elapsed().as_secs_f64();
-    let running: u64 = sample
+    let running = sample
         .periods
         .iter()
         .filter_map(|period| period.words)
-        .sum();
+        .sum::<u64>() as f64
+        / 1e6;
     let uses: usize = sample.words.iter().map(|word| word.uses.len()).sum();
-    let bytes: usize = sample
-        .passages
-        .iter()
-        .map(|passage| passage.text.len())
-        .sum();
     eprintln!(
-        "seconds={seconds:.3} running_words={running} words={} uses={uses} passages={} passage_bytes={bytes}",
+        "{running:.1}M words in {seconds:.2} s, {:.1}M a second; peak memory {}; {} targets, {uses} uses, {} passages",
+        running / seconds,
+        peak_memory().unwrap_or("unknown".into()),
         sample.words.len(),
         sample.passages.len(),
     );
     sample
-        .periods
-        .iter()
-        .for_each(|period| println!("{period:?}"));
-    sample
         .skipped
         .iter()
         .for_each(|skipped| eprintln!("{skipped:?}"));
+    if !arguments.summary {
+        print_words(&sample);
+    }
+}
+
+fn print_words(sample: &Sample) {
+    sample
+        .periods
+        .iter()
+        .for_each(|period| println!("{period:?}"));
     for word in &sample.words {
         let forms: Vec<&str> = word.forms.iter().map(|form| &*form.text).collect();
         println!(
@@ -58,9 +62,16 @@ fn main() {
             word.name_shares,
             forms.join(" ")
         );
-        for word_use in word.uses.iter().filter(|_| arguments.uses) {
+        for word_use in &word.uses {
             let (period, form) = (sample.period_of(word_use), sample.form_of(word_use));
             println!("  {period}\t{form}\t{}", sample.passage_of(word_use).text);
         }
     }
+}
+
+/// Known on Linux only.
+fn peak_memory() -> Option<String> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let kilobytes = status.split_once("VmHWM:")?.1.split_whitespace().next()?;
+    Some(format!("{} MB", kilobytes.parse::<u64>().ok()? / 1000))
 }

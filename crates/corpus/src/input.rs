@@ -7,6 +7,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use crate::skips::Skips;
 use crate::table::{self, RowVisitor};
+use crate::uses::SIDE_FILE;
 use crate::{Error, ReadOptions, Result, Row, Table, Watch, nfc};
 
 /// One argument of a comparison.
@@ -54,18 +55,25 @@ pub(crate) struct Listing {
     pub skips: Skips,
 }
 
+const COMPRESSED: [&str; 7] = ["gz", "gzip", "bgz", "bz2", "xz", "zst", "zstd"];
+
+pub(crate) fn is_compressed(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| {
+        COMPRESSED
+            .iter()
+            .any(|known| extension.eq_ignore_ascii_case(known))
+    })
+}
+
 /// A file name's stem and lower-case extension, disregarding compression.
 pub(crate) fn split_name(name: &str) -> (&str, String) {
     let name = name.rsplit('/').next().unwrap_or(name);
-    match name.rsplit_once('.') {
-        Some((stem, extension)) => match extension.to_lowercase() {
-            packed if ["gz", "bz2", "xz", "zst", "zstd", "bgz"].contains(&&*packed) => {
-                split_name(stem)
-            }
-            extension => (stem, extension),
-        },
-        None => (name, String::new()),
-    }
+    let packed = name
+        .rsplit_once('.')
+        .filter(|_| is_compressed(Path::new(name)));
+    let name = packed.map_or(name, |(name, _)| name);
+    let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
+    (stem, extension.to_lowercase())
 }
 
 /// The last part of a path.
@@ -212,7 +220,7 @@ impl Listing {
                 holds_results && entry.depth() == 1 && RESULT_FILES.contains(&&*file_name(path))
             };
             if !named && (is_result || is_hidden(&entry) || excluded.iter().any(|e| e == path)) {
-                if is_result {
+                if is_result && (is_folder || !root.join(SIDE_FILE).is_file()) {
                     self.skips.add(
                         "files or folders of earlier results",
                         path.display().to_string(),
@@ -249,7 +257,8 @@ impl Listing {
     }
 }
 
-const RESULT_FILES: [&str; 7] = [
+const RESULT_FILES: &[&str] = &[
+    SIDE_FILE,
     "run.json",
     "scores.tsv",
     "uses.tsv",
@@ -266,7 +275,8 @@ fn is_result_folder(folder: &Path) -> bool {
         _mark: serde::de::IgnoredAny,
     }
     let marked = |file| serde_json::from_reader::<_, Run>(std::io::BufReader::new(file)).is_ok();
-    std::fs::File::open(folder.join("run.json")).is_ok_and(marked)
+    folder.join(SIDE_FILE).is_file()
+        || std::fs::File::open(folder.join("run.json")).is_ok_and(marked)
 }
 
 /// Dot files, and what Office and macOS leave beside the real files.

@@ -3,7 +3,8 @@
 //! [`read`] turns [`Input`]s and [`ReadOptions`] into a [`Sample`]: [`Word`]s whose [`Use`]s point
 //! into shared [`Passage`]s, each from a [`Document`] of one [`Period`].
 //!
-//! - A use table already says where each target is. [`UsesWriter`] writes one.
+//! - A use table already says where each target is. [`UsesWriter`] writes one, and
+//!   [`write_uses`] a folder of them that reads back to the same sample.
 //! - A corpus is streamed: `formats` reads files, `corpus` makes sentences of them, `targets` finds
 //!   the words and `scan` samples them. [`Scan`] takes the same steps in shards, and
 //!   [`visit_sentences`] gives all the text to methods that need it.
@@ -40,7 +41,7 @@ pub use sample::*;
 pub use scan::{PartialSample, Scan, Shard, Visited, WordCounts, visit_sentences};
 pub use table::{Row, Table};
 pub use text::{CharSpan, FunctionWords, nfc, word_spans};
-pub use uses::UsesWriter;
+pub use uses::{UsesWriter, write_uses};
 pub use watch::{Progress, Watch};
 pub use word_list::lemma_of;
 

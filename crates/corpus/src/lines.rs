@@ -14,13 +14,20 @@ pub(crate) type TextEncoding = Option<&'static Encoding>;
 /// The bytes of a file, decompressed if need be.
 pub(crate) fn open_bytes(path: &Path) -> Result<Box<dyn Read>> {
     let failed = |cause| Error::io(path.display(), cause);
-    let file = File::open(path).map_err(failed)?;
+    let mut file = File::open(path).map_err(failed)?;
     let size = file.metadata().map_err(failed)?.len();
-    // niffler needs five bytes to tell a format.
-    if size < 5 {
-        return Ok(Box::new(file));
+    let mut start = Vec::new();
+    (&mut file)
+        .take(5)
+        .read_to_end(&mut start)
+        .map_err(failed)?;
+    // niffler needs five bytes, and takes any text that starts with "BZ" for bzip2.
+    let is_text = start.len() < 5 || (start.starts_with(b"BZ") && start[2] != b'h');
+    let file = Box::new(io::Cursor::new(start).chain(file));
+    if is_text {
+        return Ok(file);
     }
-    match niffler::get_reader(Box::new(file)) {
+    match niffler::get_reader(file) {
         Ok((reader, niffler::Format::No)) => Ok(reader),
         Ok((reader, _)) => Ok(Box::new(Unpacked {
             reader,
@@ -39,6 +46,17 @@ pub(crate) fn open_text(path: &Path, encoding: TextEncoding) -> Result<Box<dyn B
         .strip_bom(true)
         .build(open_bytes(path)?);
     Ok(Box::new(BufReader::with_capacity(32 << 10, decoded)))
+}
+
+/// A file that can be read out of order, unpacked first if its name says that it is compressed.
+pub(crate) fn open_seekable(path: &Path) -> Result<File> {
+    let failed = |cause| Error::io(path.display(), cause);
+    if !crate::input::is_compressed(path) {
+        return File::open(path).map_err(failed);
+    }
+    let mut unpacked = tempfile::tempfile().map_err(failed)?;
+    io::copy(&mut open_bytes(path)?, &mut unpacked).map_err(failed)?;
+    Ok(unpacked)
 }
 
 struct Unpacked {

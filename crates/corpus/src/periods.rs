@@ -137,9 +137,11 @@ impl Placing<'_> {
             .map(|(written, _)| written)
             .into_iter()
             .chain(self.group);
-        facts.fold(name.to_owned(), |text, fact| {
-            format!("{text} ({})", crate::error::excerpt(fact))
-        })
+        facts
+            .filter(|fact| !name.contains(fact))
+            .fold(name.to_owned(), |text, fact| {
+                format!("{text} ({})", crate::error::excerpt(fact))
+            })
     }
 }
 

@@ -106,7 +106,7 @@ impl Feed<'_, '_> {
                 self.skip("empty documents", current.origin.name.clone())
             }
             Some(current) if !current.anonymous => {
-                drop(self.offsets.insert(current.origin.key, current.offset))
+                self.offsets.insert(current.origin.key, current.offset);
             }
             _ => {}
         }

@@ -1,19 +1,20 @@
 //! Parquet files as rows.
 
-use std::fs::File;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
+use parquet::basic::{LogicalType, TimeUnit};
 use parquet::file::reader::{FileReader, SerializedFileReader};
 use parquet::record::Field;
 
 use super::{Row, RowVisitor};
 use crate::dates::iso_date;
+use crate::lines::open_seekable;
 use crate::{Error, Result, limits};
 
 pub(super) fn visit(path: &Path, each: &mut RowVisitor) -> Result<Vec<String>> {
     let failed = |cause| Error::io(path.display(), cause);
-    let file = File::open(path).map_err(failed)?;
+    let file = open_seekable(path)?;
     let limit = limits::decompressed_bytes(file.metadata().map_err(failed)?.len());
     let reader = guarded(path, || SerializedFileReader::new(file))?;
     let sizes = reader
@@ -29,6 +30,11 @@ pub(super) fn visit(path: &Path, each: &mut RowVisitor) -> Result<Vec<String>> {
     }
     let fields = reader.metadata().file_metadata().schema().get_fields();
     let header: Vec<String> = fields.iter().map(|field| field.name().to_owned()).collect();
+    // The record reader gives these, which pandas writes, as bare numbers.
+    let in_nanoseconds = |column: usize| {
+        let kind = fields[column].get_basic_info().logical_type_ref();
+        matches!(kind, Some(LogicalType::Timestamp(kind)) if kind.unit == TimeUnit::NANOS)
+    };
     let mut records = guarded(path, || reader.get_row_iter(None))?.with_batch_size(64);
     let mut line = 0;
     while let Some(record) = guarded(path, || records.next().transpose())? {
@@ -36,7 +42,13 @@ pub(super) fn visit(path: &Path, each: &mut RowVisitor) -> Result<Vec<String>> {
         let cells = record
             .into_columns()
             .into_iter()
-            .map(|(_, field)| cell(field));
+            .enumerate()
+            .map(|(column, (_, field))| match field {
+                Field::Long(time) if in_nanoseconds(column) => {
+                    iso_date(time.div_euclid(86_400_000_000_000))
+                }
+                other => cell(other),
+            });
         let row = Row::new(line, cells.collect());
         if !row.is_blank() && !each(&header, row)? {
             break;

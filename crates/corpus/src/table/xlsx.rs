@@ -1,13 +1,14 @@
 //! Excel workbooks as rows. Sheets with a header are read as one table.
 
 use std::fs::File;
-use std::io::BufReader;
+use std::io::{self, BufReader, Read};
 use std::path::Path;
 
 use calamine::{Data, Reader, SheetVisible, Xlsx, XlsxError};
 
 use super::header::{GrowingHeader, TOP_ROWS, find_header};
 use super::{Row, RowVisitor};
+use crate::lines::open_seekable;
 use crate::{Error, Result, limits};
 
 type Workbook = Xlsx<BufReader<File>>;
@@ -20,7 +21,14 @@ pub(super) fn visit(path: &Path, known: &[&str], each: &mut RowVisitor) -> Resul
         )
     };
     let too_wide = |message| Error::in_file(path.display(), message);
-    let mut workbook: Workbook = calamine::open_workbook(path).map_err(damaged)?;
+    let file = open_seekable(path)?;
+    let size = file
+        .metadata()
+        .map_err(|cause| Error::io(path.display(), cause))?
+        .len();
+    let limit = limits::decompressed_bytes(size);
+    check_size(&file, limit).map_err(damaged)?;
+    let mut workbook = Workbook::new(BufReader::new(file)).map_err(damaged)?;
     let visible = workbook
         .sheets_metadata()
         .iter()
@@ -29,7 +37,7 @@ pub(super) fn visit(path: &Path, known: &[&str], each: &mut RowVisitor) -> Resul
     let mut header = GrowingHeader::default();
     let mut headless = Vec::new();
     for sheet in &sheets {
-        let rows = read_sheet(&mut workbook, sheet).map_err(damaged)?;
+        let rows = read_sheet(&mut workbook, sheet, limit).map_err(damaged)?;
         let Some((index, _)) = find_header(&rows[..rows.len().min(TOP_ROWS)], known) else {
             if headless.is_empty() {
                 headless = rows;
@@ -64,8 +72,25 @@ pub(super) fn visit(path: &Path, known: &[&str], each: &mut RowVisitor) -> Resul
     Ok(header.names)
 }
 
+fn too_large() -> XlsxError {
+    XlsxError::Io(io::Error::other(limits::decompressed_message()))
+}
+
+/// Unpacks the workbook into nothing, since the sizes that an archive declares may be false.
+fn check_size(file: &File, mut left: u64) -> Result<(), XlsxError> {
+    let mut archive = zip::ZipArchive::new(BufReader::new(file))?;
+    for index in 0..archive.len() {
+        let size = io::copy(
+            &mut archive.by_index(index)?.take(left + 1),
+            &mut io::sink(),
+        )?;
+        left = left.checked_sub(size).ok_or_else(too_large)?;
+    }
+    Ok(())
+}
+
 /// Reads cell by cell: a dense range would be vast if one stray cell lay far from the rest.
-fn read_sheet(workbook: &mut Workbook, sheet: &str) -> Result<Vec<Row>, XlsxError> {
+fn read_sheet(workbook: &mut Workbook, sheet: &str, mut left: u64) -> Result<Vec<Row>, XlsxError> {
     let mut cells = match workbook.worksheet_cells_reader(sheet) {
         Err(XlsxError::NotAWorksheet(_)) => return Ok(Vec::new()),
         cells => cells?,
@@ -94,6 +119,10 @@ fn read_sheet(workbook: &mut Workbook, sheet: &str) -> Result<Vec<Row>, XlsxErro
             rows.push(Row::new(line, Vec::new()));
         }
         if let Some(row) = rows.last_mut() {
+            // Any number of cells may share one long string.
+            let size =
+                text.len() + size_of::<String>() * (column + 1).saturating_sub(row.cells.len());
+            left = left.checked_sub(size as u64).ok_or_else(too_large)?;
             row.cells
                 .resize(row.cells.len().max(column + 1), String::new());
             row.cells[column] = text;

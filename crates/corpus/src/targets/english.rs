@@ -36,7 +36,10 @@ pub(super) fn apart(lemma: &str) -> bool {
 /// Forms are one word if they agree in this and in their Snowball stem.
 pub(super) fn uninflected(form: &str) -> String {
     // "Buildings" is a noun of its own.
-    if let Some(noun) = form.strip_suffix('s').filter(|noun| is_participle(noun)) {
+    if let Some(noun) = form
+        .strip_suffix('s')
+        .filter(|noun| noun.ends_with("ing") && is_participle(noun))
+    {
         return noun.to_owned();
     }
     let mut rest = form;
@@ -85,5 +88,24 @@ pub(super) fn noun_forms(noun: &str) -> Vec<String> {
     let mut forms = vec![noun.to_owned(), plural, format!("{noun}s")];
     forms.extend(listed.map(|(form, _)| form.to_string()));
     forms.retain(|form| listed_lemma(form).is_none_or(|lemma| lemma == noun || form == noun));
+    forms
+}
+
+/// A word with every form that it would have as a noun or a verb. Some may be other words.
+pub(super) fn all_forms(word: &str) -> Vec<String> {
+    let mut forms = noun_forms(word);
+    let doubled = word.chars().last().map(|last| format!("{word}{last}"));
+    let changed = word
+        .strip_suffix('e')
+        .map(String::from)
+        .or(word.strip_suffix('y').map(|start| format!("{start}i")));
+    for base in [Some(word.to_owned()), doubled, changed]
+        .into_iter()
+        .flatten()
+    {
+        forms.extend([format!("{base}ed"), format!("{base}ing")]);
+    }
+    let listed = LEMMAS.iter().filter(|(_, lemma)| **lemma == word);
+    forms.extend(listed.map(|(form, _)| form.to_string()));
     forms
 }

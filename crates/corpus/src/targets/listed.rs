@@ -78,24 +78,28 @@ impl Builder<'_> {
         let mut keys = literal(word);
         let forms = match self.table.get(word) {
             Some(forms) => forms.clone(),
-            None if self.morphology.is("en") && !has_verb_forms(word, class) => match class {
-                Some(WordClass::Adjective | WordClass::Adverb) => Vec::new(),
-                _ => english::noun_forms(word),
-            },
+            None if self.morphology.is("en") => self.english_forms(word, class),
             None => {
                 keys.push(Key::Family(self.morphology.family(word)));
-                match self.morphology.is("en") {
-                    true => vec![format!("{word}s")]
-                        .into_iter()
-                        .filter(|form| !english::apart(form))
-                        .collect(),
-                    false if capital => Vec::new(),
-                    false => self.morphology.german_verb_forms(word),
-                }
+                let verb_forms = (!capital).then(|| self.morphology.german_verb_forms(word));
+                verb_forms.unwrap_or_default()
             }
         };
         keys.extend(forms.into_iter().map(Key::Form));
         keys
+    }
+
+    fn english_forms(&self, word: &str, class: Option<WordClass>) -> Vec<String> {
+        let mut forms = english::noun_forms(word);
+        if matches!(class, Some(WordClass::Adjective | WordClass::Adverb)) {
+            forms.clear();
+        } else if has_verb_forms(word, class) {
+            // The stemmer knows that planed is no form of plan, nor hopping of hope.
+            let family = self.morphology.family(word);
+            let is_own = |form: &String| self.morphology.family(form) == family;
+            forms.extend(english::all_forms(word).into_iter().filter(is_own));
+        }
+        forms
     }
 }
 

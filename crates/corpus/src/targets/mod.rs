@@ -2,6 +2,7 @@
 
 mod discovery;
 mod english;
+mod families;
 mod listed;
 mod matcher;
 mod morphology;

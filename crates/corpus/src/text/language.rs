@@ -12,18 +12,8 @@ const CODES: &str = "afr af aka ak amh am ara ar aze az bel be ben bn bul bg cat
     pol pl por pt ron ro rus ru sin si slk sk slv sl sna sn spa es srp sr swe sv tam ta tel te \
     tgl tl tha th tuk tk tur tr ukr uk urd ur uzb uz vie vi yid yi zul zu";
 
-/// English function words that the stop list lacks, most of them old or formal.
-const MORE_ENGLISH: &str = "also although among amongst another anyone anything cannot could either \
-    else every everyone everything hath hereafter hereby herein heretofore herewith however \
-    may might must neither none nothing onto others ought per shall shalt since someone something \
-    thee thereby therefore therein thereof thereon thereto thine thou though throughout thus thy \
-    toward towards unless unto upon us versus via whatever whenever whereas whereby wherein \
-    wherever whether whichever whilst whoever whose within without would ye yet";
-
-const ENGLISH_NUMBERS: &str = "zero one two three four five six seven eight nine ten eleven twelve \
-    thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty \
-    seventy eighty ninety hundred hundreds thousand thousands million millions billion billions \
-    trillion first second third fourth fifth sixth seventh eighth ninth tenth";
+/// Function words and numbers that the stop lists lack: on each line a language, then words.
+const MORE_FUNCTION_WORDS: &str = include_str!("function_words.txt");
 
 /// The two-letter code for a code or an English name, where there is one.
 pub(crate) fn language_code(name: &str) -> Option<String> {
@@ -70,9 +60,9 @@ impl FunctionWords {
     pub fn of(language: Option<&str>) -> Self {
         let code = language.and_then(language_code).unwrap_or_default();
         let listed = stop_words::lookup(&code).unwrap_or_default().iter();
-        let more = [MORE_ENGLISH, ENGLISH_NUMBERS]
-            .into_iter()
-            .filter(|_| code == "en");
+        let more = MORE_FUNCTION_WORDS
+            .lines()
+            .filter_map(|line| line.strip_prefix(&code)?.strip_prefix(' '));
         Self(
             listed
                 .map(|word| word.trim())

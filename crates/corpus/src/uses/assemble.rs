@@ -35,8 +35,15 @@ pub(super) fn assemble(
             skips.explanation()
         )));
     }
-    rows.iter_mut()
-        .for_each(|(_, row)| modernise(row, &spelling));
+    for (_, row) in rows.iter_mut().filter(|(_, row)| !row.unchanged) {
+        modernise(row, &spelling);
+        if row.repaired {
+            skips.add(
+                "uses whose offsets were off by one, and were corrected",
+                &row.place,
+            );
+        }
+    }
     let period = |name| Period {
         name,
         language: language.clone(),

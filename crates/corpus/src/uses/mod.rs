@@ -2,6 +2,8 @@
 
 mod assemble;
 mod columns;
+mod extract;
+mod restore;
 mod rows;
 mod target;
 mod write;
@@ -17,6 +19,9 @@ use crate::skips::Skips;
 use crate::word_list::lemma_of;
 use crate::{Error, Input, Progress, ReadOptions, Result, Sample, Table, Watch};
 use columns::Columns;
+pub(crate) use extract::SIDE_FILE;
+pub use extract::write_uses;
+use restore::Saved;
 use rows::UseRow;
 pub use write::UsesWriter;
 
@@ -61,10 +66,9 @@ pub(crate) fn are_use_tables(
         let mut has_uses = false;
         for source in tables.into_iter().take(20) {
             // A file that cannot be read gets its message from the reader that it falls to.
-            let mut header = Vec::new();
-            let visited =
+            let header =
                 source.visit_rows(inputs, &columns::known(), options, &mut |_, _| Ok(false));
-            header.extend(visited.into_iter().flatten());
+            let header = header.unwrap_or_default();
             has_uses = Columns::find(&header, options)
                 .map_err(|message| Error::in_file(source.label(), message))?
                 .is_some();
@@ -133,7 +137,12 @@ pub(crate) fn read(
         rows.extend(table_rows);
         skips.merge(table_skips);
     }
-    assemble::assemble(rows, listing.input_names, skips, options)
+    let Some(saved) = Saved::find(inputs)? else {
+        return assemble::assemble(rows, listing.input_names, skips, options);
+    };
+    saved.mark_unchanged(&mut rows);
+    let read = assemble::assemble(rows, listing.input_names, skips, options)?;
+    Ok(saved.restore(read, options))
 }
 
 fn read_table(

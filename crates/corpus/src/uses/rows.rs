@@ -18,6 +18,11 @@ pub(super) struct UseRow {
     pub word: String,
     pub context: String,
     pub span: ByteSpan,
+    /// As the table gives them.
+    pub offsets: Option<CharSpan>,
+    pub repaired: bool,
+    /// As `extract` wrote it, and so in modern spelling.
+    pub unchanged: bool,
     pub date: Option<String>,
     pub group: Option<String>,
     pub document: Option<String>,
@@ -43,12 +48,6 @@ impl UseRow {
                 return None;
             }
         };
-        if found.repaired {
-            skips.add(
-                "uses whose offsets were off by one, and were corrected",
-                &place,
-            );
-        }
         let tokens = |text: &str| text.split_whitespace().count();
         let lemmas = columns.lemmas.and_then(|column| {
             let readings = row.readings(column);
@@ -67,6 +66,9 @@ impl UseRow {
             folder: None,
             context: found.context.to_owned(),
             span: found.span,
+            offsets: found.offsets,
+            repaired: found.repaired,
+            unchanged: false,
             word,
             date: cell(columns.date),
             group: cell(columns.group),
@@ -105,6 +107,7 @@ fn find_target<'a>(
                     context,
                     span: token_span(context, index)?,
                     repaired: false,
+                    offsets: None,
                 })
             };
             return readings.iter().find_map(located).ok_or(outside);

@@ -18,6 +18,8 @@ pub(super) struct Located<'a> {
     pub span: ByteSpan,
     /// The offsets as given missed the word by a character.
     pub repaired: bool,
+    /// As the table gives them.
+    pub offsets: Option<CharSpan>,
 }
 
 /// Of the ways to read a context, the one that `offsets` fit best.
@@ -38,6 +40,7 @@ pub(super) fn locate<'a>(
             context,
             span,
             repaired,
+            offsets: Some(offsets),
         })
     };
     let candidates = |nudges: &'static [(i32, i32)]| {

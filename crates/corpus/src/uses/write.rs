@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::{Sample, Use, Word};
+use crate::{ByteSpan, CharSpan, Sample, Use, Word};
 
 const COLUMNS: [&str; 9] = [
     "lemma",
@@ -29,6 +29,34 @@ pub(super) fn one_line(text: &str) -> String {
     )
 }
 
+/// A cell that a spreadsheet will not run as a formula.
+fn inert(text: &str) -> String {
+    let first_word = text.split(' ').next().unwrap_or_default();
+    let is_formula = text.starts_with('=')
+        || (text.starts_with(['+', '-', '@'])
+            && first_word.contains(['(', '|', '!', '+', '*'])
+            && first_word.len() > 2);
+    if is_formula {
+        format!(" {}", one_line(text))
+    } else {
+        one_line(text)
+    }
+}
+
+/// A context as it is written, and its target there.
+pub(super) fn context_cell(text: &str, target: ByteSpan) -> (String, CharSpan) {
+    let cell = inert(text);
+    let shift = (cell.chars().count() - text.chars().count()) as u32;
+    let CharSpan { start, end } = target.to_chars(text);
+    (
+        cell,
+        CharSpan {
+            start: start + shift,
+            end: end + shift,
+        },
+    )
+}
+
 impl<W: Write> UsesWriter<W> {
     /// Writes the header: the nine standard columns, then `extra_columns`.
     pub fn new(out: W, extra_columns: &[&str]) -> io::Result<Self> {
@@ -45,11 +73,8 @@ impl<W: Write> UsesWriter<W> {
         word_use: &Use,
         extra_cells: &[&str],
     ) -> io::Result<()> {
-        let (text, document) = (
-            &sample.passage_of(word_use).text,
-            sample.document_of(word_use),
-        );
-        let target = word_use.span.to_chars(text);
+        let document = sample.document_of(word_use);
+        let (text, target) = context_cell(&sample.passage_of(word_use).text, word_use.span);
         let pos = word_use
             .details
             .as_ref()
@@ -62,7 +87,7 @@ impl<W: Write> UsesWriter<W> {
             &sample.periods[document.period as usize].name,
             &sample.identifier_of(word, word_use),
             &document.name,
-            text,
+            &text,
             &format!("{}:{}", target.start, target.end),
             &format!("0:{}", text.chars().count()),
         ];
@@ -76,7 +101,7 @@ impl<W: Write> UsesWriter<W> {
     }
 
     fn write_row<'a>(&mut self, cells: impl Iterator<Item = &'a &'a str>) -> io::Result<()> {
-        let cells: Vec<String> = cells.map(|cell| one_line(cell)).collect();
+        let cells: Vec<String> = cells.map(|cell| inert(cell)).collect();
         writeln!(self.out, "{}", cells.join("\t"))
     }
 }
