@@ -70,13 +70,17 @@ impl Date {
             Ok(number) if number.fract() == 0.0 || number.abs() > 9999.0 => {
                 Self::from_number(number.floor() as i64)
             }
-            _ => Self::find(&text, 0..=2199),
+            _ => Self::find(without_zone(&text).trim(), 0..=2199),
         }
     }
 
     /// Finds a date in a file or folder name, where four digits may well be a serial number.
     pub fn in_name(name: &str) -> Option<Self> {
-        Self::find(name, 1450..=2099).or_else(|| Self::find(name, 1000..=2099))
+        let first = Self::find(name, 1000..=2099)?;
+        let is_span = first.first_year() < first.last_year();
+        Self::find(name, 1450..=2099)
+            .filter(|_| !is_span)
+            .or(Some(first))
     }
 
     /// A year, a spreadsheet's day number, `yyyymm`, `yyyymmdd` or a Unix time.
@@ -181,6 +185,15 @@ impl std::fmt::Display for Date {
             _ => write!(f, "{year}-{}", self.last_year()),
         }
     }
+}
+
+/// A time zone such as +0100 would pass for a year.
+fn without_zone(text: &str) -> String {
+    let is_zone = |part: &&str| part.len() == 5 && part.starts_with(['+', '-']);
+    text.split(' ')
+        .filter(|part| !is_zone(part))
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// The day that lies `days` after 1970-01-01, as `yyyy-mm-dd`.

@@ -193,7 +193,13 @@ impl Listing {
         let side_files = [&options.metadata, &options.lemmas, &options.variants];
         let excluded: Vec<PathBuf> = (options.exclude.iter().cloned())
             .chain(side_files.into_iter().flatten().cloned())
-            .chain(options.words.iter().map(PathBuf::from))
+            .chain(
+                options
+                    .words
+                    .iter()
+                    .map(PathBuf::from)
+                    .filter(|path| path.is_file()),
+            )
             .filter_map(|path| {
                 Some(root.join(path.canonicalize().ok()?.strip_prefix(&real_root).ok()?))
             })

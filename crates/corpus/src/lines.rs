@@ -23,18 +23,22 @@ pub(crate) fn open_bytes(path: &Path) -> Result<Box<dyn Read>> {
         .map_err(failed)?;
     // niffler needs five bytes, and takes any text that starts with "BZ" for bzip2.
     let is_text = start.len() < 5 || (start.starts_with(b"BZ") && start[2] != b'h');
+    let is_xz = start == b"\xFD7zXZ";
     let file = Box::new(io::Cursor::new(start).chain(file));
     if is_text {
         return Ok(file);
     }
-    match niffler::get_reader(file) {
-        Ok((reader, niffler::Format::No)) => Ok(reader),
-        Ok((reader, _)) => Ok(Box::new(Unpacked {
-            reader,
-            left: limits::decompressed_bytes(size),
-        })),
-        Err(cause) => Err(Error::in_file(path.display(), cause)),
-    }
+    let reader: Box<dyn Read> = if is_xz {
+        // niffler would stop without a word after the first of several xz streams.
+        Box::new(liblzma::read::XzDecoder::new_multi_decoder(file))
+    } else {
+        match niffler::get_reader(file).map_err(|cause| Error::in_file(path.display(), cause))? {
+            (reader, niffler::Format::No) => return Ok(reader),
+            (reader, _) => reader,
+        }
+    };
+    let left = limits::decompressed_bytes(size);
+    Ok(Box::new(Unpacked { reader, left }))
 }
 
 /// The bytes of a file as UTF-8, yet to be validated. A byte-order mark overrides `encoding`.

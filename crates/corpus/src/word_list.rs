@@ -5,8 +5,9 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::error::excerpt;
-use crate::input::split_name;
-use crate::text::WordClass;
+use crate::input::{file_name, split_name};
+use crate::table::find_column;
+use crate::text::{WordClass, starts_alike};
 use crate::{Error, ReadOptions, Result, Row, Table, nfc, table, word_spans};
 
 const WORD: [&str; 10] = [
@@ -60,11 +61,7 @@ pub(crate) fn read_word_list(options: &ReadOptions) -> Result<Vec<ListedWord>> {
             || (path.is_file() && options.words.len() == 1)
             || (entry.contains(['/', '\\']) && !entry.contains(','))
         {
-            list.add_table(&Table::read_beside(
-                path,
-                &[&WORD[..], &FORMS].concat(),
-                options,
-            )?)?;
+            list.add_file(path, options)?;
         } else {
             for word in entry.split([',', ';', '\n', '，', '、']) {
                 list.add(word, []).map_err(Error::Invalid)?;
@@ -87,49 +84,56 @@ struct WordList {
 }
 
 impl WordList {
-    fn add_table(&mut self, table: &Table) -> Result<()> {
-        let (word, forms) = (table.column(&WORD), table.column(&FORMS));
-        // A list may well begin with the word "term" or "form".
+    fn add_file(&mut self, path: &Path, options: &ReadOptions) -> Result<()> {
+        let is_typed = !table::EXTENSIONS.contains(&&*split_name(&file_name(path)).1);
+        let known = if is_typed {
+            Vec::new()
+        } else {
+            [&WORD[..], &FORMS].concat()
+        };
+        let mut table = Table::read_beside(path, &known, options)?;
+        // A typed list may well hold the word "term", so only a plain first line is its header.
+        let is_header = |row: &Row| {
+            find_column(&row.cells[..1], &["word", "words", "lemma", "target words"]).is_some()
+        };
+        if is_typed && table.rows.first().is_some_and(is_header) {
+            table.header = table.rows.remove(0).cells;
+        }
+        let Some(word) = table.column(&WORD) else {
+            return self.add_lines(&table, is_typed);
+        };
+        let forms = table.column(&FORMS);
+        for row in table.rows.iter().filter(|row| !row.get(0).starts_with('#')) {
+            let (name, forms) = (row.get(word), row.value(forms).unwrap_or_default());
+            self.add(name, split_forms(forms, name))
+                .map_err(|message| table.error(row, message))?;
+        }
+        Ok(())
+    }
+
+    /// A list with no header. What follows a word on its line may be its forms, or more words.
+    fn add_lines(&mut self, table: &Table, is_typed: bool) -> Result<()> {
         let first = Row::new(1, table.header.clone());
-        let lone =
-            table.header.len() == 1 && table.column(&["term", "form", "forms", "target"]).is_some();
-        let is_data =
-            !table.header.is_empty() && (word.is_none() || (lone && table.name.ends_with(".txt")));
-        let word = word.filter(|_| !is_data);
-        let rows: Vec<&Row> = is_data
-            .then_some(&first)
+        let lines: Vec<(&Row, Vec<&str>)> = [&first]
             .into_iter()
             .chain(&table.rows)
-            .filter(|row| !row.get(0).starts_with('#'))
+            .map(|row| (row, entries(row)))
+            .filter(|(_, cells)| !cells.is_empty())
             .collect();
-        for row in &rows {
-            let added = if let Some(word) = word {
-                let forms = row.value(forms).unwrap_or_default();
-                self.add(row.get(word), split_forms(forms, row.get(word)))
-            } else {
-                // Gold files put a score beside each word, and data frames a row number.
-                let mut cells = row
-                    .cells
-                    .iter()
-                    .map(|cell| cell.trim())
-                    .filter(|cell| !cell.is_empty() && cell.parse::<f64>().is_err());
-                match cells
-                    .next()
-                    .map(|first| first.split_once(':').unwrap_or((first, "")))
-                {
-                    Some((name, "")) if rows.len() == 1 => [name]
-                        .into_iter()
-                        .chain(cells)
-                        .try_for_each(|name| self.add(name, [])),
-                    Some((name, forms)) => self.add(
-                        name,
-                        [forms]
-                            .into_iter()
-                            .chain(cells)
-                            .flat_map(|cell| split_forms(cell, name)),
-                    ),
-                    None => Ok(()),
+        let unmarked = lines.iter().filter(|(_, cells)| !cells[0].contains(':'));
+        let alike: Vec<bool> = unmarked
+            .flat_map(|(_, cells)| cells[1..].iter().map(|cell| starts_alike(cell, cells[0])))
+            .collect();
+        let are_forms =
+            lines.len() > 1 && 2 * alike.iter().filter(|&&alike| alike).count() >= alike.len();
+        for (row, cells) in &lines {
+            let added = match cells[0].split_once(':').or(are_forms.then_some((cells[0], ""))) {
+                Some((name, forms)) => {
+                    let forms = [forms].into_iter().chain(cells[1..].iter().copied());
+                    self.add(name, forms.flat_map(|cell| split_forms(cell, name)))
                 }
+                None if is_typed || lines.len() == 1 || cells.len() == 1 => cells.iter().try_for_each(|name| self.add(name, [])),
+                None => Err("the list has several columns; head the one with the targets \"word\", and any with their forms \"forms\"".into()),
             };
             added.map_err(|message| table.error(row, message))?;
         }
@@ -162,6 +166,30 @@ impl WordList {
     }
 }
 
+/// A row's cells without comments, or the scores and row numbers that may stand beside a word.
+fn entries(row: &Row) -> Vec<&str> {
+    let cells = row
+        .cells
+        .iter()
+        .map(|cell| cell.trim())
+        .take_while(|cell| !cell.starts_with('#'));
+    let is_number = |cell: &str| cell.parse::<f64>().is_ok_and(f64::is_finite);
+    let bare = cells
+        .map(|cell| cell.split(" #").next().unwrap_or(cell))
+        .map(|cell| match cell.split_once(' ') {
+            Some((word, score))
+                if is_number(score)
+                    && score.starts_with(['0', '1'])
+                    && (score.len() == 1 || score.contains('.')) =>
+            {
+                word
+            }
+            _ => cell,
+        });
+    bare.filter(|cell| !cell.is_empty() && (row.cells.len() == 1 || !is_number(cell)))
+        .collect()
+}
+
 /// Spaces part the forms of a single word, but not those of a phrase.
 fn split_forms<'a>(forms: &'a str, word: &str) -> Vec<&'a str> {
     let is_phrase = word.trim().contains([' ', '-']);
@@ -173,6 +201,7 @@ fn split_forms<'a>(forms: &'a str, word: &str) -> Vec<&'a str> {
 /// Without the quotes, bullets, numbering and stray spaces of a typed list.
 fn tidy(word: &str) -> String {
     let word = word.replace(['\u{200B}', '\u{FEFF}', '\u{AD}'], "");
+    let word = word.replace(char::is_control, " ");
     let mut parts: Vec<&str> = word.split_whitespace().collect();
     let is_marker = |part: &str| {
         ["-", "*", "•"].contains(&part)

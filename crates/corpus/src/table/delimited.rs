@@ -62,6 +62,8 @@ struct Records {
     separator: char,
     /// The header's cells, or 0.
     width: usize,
+    /// The header is in quotes, so quotes around a cell are never its text.
+    always_quoted: bool,
 }
 
 /// A quoted cell, and the line ahead and the offset where it ends.
@@ -85,7 +87,10 @@ impl Records {
 
     /// Chooses the separator, and moves past the header if there is one.
     fn read_header(&mut self, known: &[&str]) -> Result<Vec<String>> {
-        self.reach(TOP_ROWS)?;
+        while self.ahead.len() < TOP_ROWS
+            && self.ahead.iter().map(String::len).sum::<usize>() < 1 << 20
+            && self.reach(self.ahead.len())?
+        {}
         let top: Vec<&str> = self
             .ahead
             .iter()
@@ -123,6 +128,7 @@ impl Records {
             NO_SEPARATOR
         };
         self.width = header.len();
+        self.always_quoted = self.ahead[index].contains('"');
         self.ahead.drain(..=index);
         self.taken = index as u64 + 1;
         Ok(header)
@@ -137,7 +143,7 @@ impl Records {
         loop {
             let end = match self.quoted_cell(line, start, row.cells.len())? {
                 Some(cell) => {
-                    if self.separator == '\t' && cell.line == line {
+                    if self.separator == '\t' && cell.line == line && !self.always_quoted {
                         let written = self.ahead[line][start..cell.end].to_owned();
                         row.quoted.push((row.cells.len(), written));
                     }

@@ -55,6 +55,9 @@ fn describe(cause: &serde_json::Error) -> String {
     let text = text.split(" at line ").next().unwrap_or_default();
     match text {
         "recursion limit exceeded" => limits::nesting_message(),
+        "expected value" => {
+            "this is not valid JSON, which has no NaN, comments or bare words".into()
+        }
         _ if cause.is_io() => text.to_owned(),
         _ => format!("this is not valid JSON in UTF-8 ({text})"),
     }

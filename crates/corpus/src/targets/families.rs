@@ -132,7 +132,7 @@ impl<'a> Grouper<'a> {
                 .filter(|noun| self.morphology.is("en") && noun.ends_with("ing"))
             {
                 Some(noun) => vec![noun.to_owned()],
-                None => self.morphology.german_verb_forms(form),
+                None => self.morphology.missed_forms(form),
             };
             for missed in missed
                 .into_iter()

@@ -81,8 +81,12 @@ impl Builder<'_> {
             None if self.morphology.is("en") => self.english_forms(word, class),
             None => {
                 keys.push(Key::Family(self.morphology.family(word)));
-                let verb_forms = (!capital).then(|| self.morphology.german_verb_forms(word));
-                verb_forms.unwrap_or_default()
+                let is_german_noun = capital && self.morphology.is("de");
+                if is_german_noun {
+                    Vec::new()
+                } else {
+                    self.morphology.missed_forms(word)
+                }
             }
         };
         keys.extend(forms.into_iter().map(Key::Form));

@@ -88,16 +88,24 @@ impl Morphology {
         family
     }
 
-    /// The forms of a German verb that its stemmer misses: macht, machte, gemacht.
-    pub fn german_verb_forms(&self, infinitive: &str) -> Vec<String> {
+    /// Regular forms of a word that the stemmer leaves apart from it.
+    pub fn missed_forms(&self, word: &str) -> Vec<String> {
+        match &*self.language {
+            "de" => Self::german_verb_forms(word),
+            "sv" if word.len() > 3 && word.ends_with('a') => ["n", "ns", "t", "ts"]
+                .map(|ending| format!("{word}{ending}"))
+                .into(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// As in macht, machte and gemacht.
+    fn german_verb_forms(infinitive: &str) -> Vec<String> {
         const PARTICLES: [&str; 16] = [
             "ab", "an", "auf", "aus", "bei", "ein", "mit", "nach", "voran", "vor", "weg", "zurück",
             "zu", "her", "hin", "um",
         ];
-        let Some(root) = infinitive
-            .strip_suffix("en")
-            .filter(|root| self.is("de") && root.len() > 2)
-        else {
+        let Some(root) = infinitive.strip_suffix("en").filter(|root| root.len() > 2) else {
             return Vec::new();
         };
         let weak = format!(

@@ -17,4 +17,4 @@ pub(crate) use spelling::Spelling;
 pub use spelling::nfc;
 pub(crate) use tags::WordClass;
 pub use words::word_spans;
-pub(crate) use words::{is_unspaced, is_word_char};
+pub(crate) use words::{is_unspaced, is_word_char, starts_alike};

@@ -45,7 +45,7 @@ impl Layout {
             .filter_map(|paragraph| paragraph.last().copied())
             .collect();
         let closed = last_lines.iter().filter(|line| ends_sentence(line)).count();
-        if 2 * closed > last_lines.len() && inner.len() < 30 * last_lines.len() {
+        if 2 * closed >= last_lines.len() && inner.len() < 30 * last_lines.len() {
             Self::Wrapped { heading: 0 }
         } else {
             Self::Lines

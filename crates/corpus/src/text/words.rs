@@ -1,5 +1,6 @@
 //! Where words begin and end.
 
+use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use crate::ByteSpan;
@@ -61,4 +62,16 @@ pub fn word_spans(text: &str) -> impl Iterator<Item = ByteSpan> + '_ {
         }
         Some(ByteSpan::from(start..at))
     })
+}
+
+/// Whether two words could be forms of one another, going by their first two letters.
+pub(crate) fn starts_alike(a: &str, b: &str) -> bool {
+    let start = |word: &str| {
+        let letters = word.nfd().filter(|c| c.is_alphanumeric());
+        letters
+            .flat_map(char::to_lowercase)
+            .take(2)
+            .collect::<String>()
+    };
+    start(a) == start(b)
 }

@@ -8,6 +8,7 @@ mod rows;
 mod target;
 mod write;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -15,7 +16,9 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 use crate::input::{Listing, Source, file_name, split_name};
+use crate::periods::group_key;
 use crate::skips::Skips;
+use crate::text::starts_alike;
 use crate::word_list::lemma_of;
 use crate::{Error, Input, Progress, ReadOptions, Result, Sample, Table, Watch};
 use columns::Columns;
@@ -206,22 +209,26 @@ fn name_by_file(rows: &mut Vec<UseRow>, source: &Source, skips: &mut Skips) {
     let name = folder(1)
         .filter(|_| in_folder)
         .unwrap_or_else(|| stem.to_owned());
-    let lemma = rows
+    let lemmas: BTreeSet<&str> = rows
         .iter()
-        .map(|row| &row.word)
-        .find(|word| !word.is_empty())
-        .cloned();
-    let one_word = rows
-        .iter()
-        .all(|row| row.word.is_empty() || Some(&row.word) == lemma.as_ref());
+        .map(|row| &*row.word)
+        .filter(|word| !word.is_empty())
+        .collect();
     // Tools that know only ASCII leave "Fu" in the column where the file says "Fuß".
     let stripped = lemma_of(&name).replace(|c: char| !c.is_ascii(), "");
-    let same = |lemma: &str| [&*name, lemma_of(&name), &stripped].contains(&lemma);
-    let is_data_set = in_folder && folder(2).as_deref() == Some("data") && !name.contains('%');
-    if one_word {
-        let word = lemma
-            .filter(|lemma| !same(lemma) && !is_data_set)
-            .unwrap_or_else(|| name.clone());
+    let spellings = [&*name, lemma_of(&name), &stripped].map(group_key);
+    let in_data_set = in_folder
+        && folder(2).as_deref() == Some("data")
+        && !name.contains('%')
+        && lemmas.len() == 1;
+    let is_named = |lemma: &&str| {
+        spellings.contains(&group_key(lemma)) || (in_data_set && starts_alike(lemma, &name))
+    };
+    let only_lemma = lemmas
+        .first()
+        .filter(|_| lemmas.len() == 1)
+        .map(|lemma| lemma.to_string());
+    if let Some(word) = lemmas.iter().all(is_named).then_some(name).or(only_lemma) {
         rows.iter_mut().for_each(|row| row.word.clone_from(&word));
     }
     for row in rows.extract_if(.., |row| row.word.is_empty()) {

@@ -1,7 +1,7 @@
 //! One row of a use table.
 
 use super::columns::{Columns, Position};
-use super::target::{Located, locate, token_span};
+use super::target::{Located, OUTSIDE, locate, token_span};
 use crate::error::excerpt;
 use crate::input::Source;
 use crate::skips::Skips;
@@ -53,7 +53,7 @@ impl UseRow {
             let readings = row.readings(column);
             let aligned = readings
                 .iter()
-                .find(|lemmas| tokens(lemmas) == tokens(found.context));
+                .find(|lemmas| tokens(lemmas) == tokens(&found.context));
             Some(*aligned.unwrap_or(&readings[0])).filter(|lemmas| !lemmas.trim().is_empty())
         });
         let lemma_token = row.value(columns.lemma_token).and_then(whole_number);
@@ -64,7 +64,7 @@ impl UseRow {
             place,
             input: source.input,
             folder: None,
-            context: found.context.to_owned(),
+            context: found.context,
             span: found.span,
             offsets: found.offsets,
             repaired: found.repaired,
@@ -92,25 +92,25 @@ fn find_target<'a>(
     row: &'a Row,
     columns: &Columns,
     lemma: &str,
-) -> Result<Located<'a>, (&'static str, &'a str)> {
-    let mut readings = row.readings(columns.context);
+) -> Result<Located, (&'static str, &'a str)> {
+    let readings = row.readings(columns.context);
     let (Position::Offsets(column) | Position::StartAndEnd(column, _) | Position::Token(column)) =
         columns.position;
     let written = row.get(column);
     let unreadable = ("uses whose target position could not be read", written);
-    let outside = ("uses whose target lies outside their text", written);
+
     let (start, end) = match columns.position {
         Position::Token(_) => {
             let index = whole_number(written).ok_or(unreadable)?;
-            let located = |context: &&'a str| {
+            let located = |context: &&str| {
                 Some(Located {
-                    context,
+                    context: context.to_string(),
                     span: token_span(context, index)?,
                     repaired: false,
                     offsets: None,
                 })
             };
-            return readings.iter().find_map(located).ok_or(outside);
+            return readings.iter().find_map(located).ok_or((OUTSIDE, written));
         }
         Position::StartAndEnd(_, end) => (written, row.get(end)),
         Position::Offsets(_) => {
@@ -126,19 +126,16 @@ fn find_target<'a>(
     let (start, end) = whole_number(start)
         .zip(whole_number(end))
         .ok_or(unreadable)?;
-    // The space may belong to the separator.
-    readings.extend(readings[0].strip_prefix(' '));
-    locate(&readings, CharSpan { start, end }, lemma)
-        .filter(|_| start < end)
-        .ok_or(outside)
+    locate(&readings, CharSpan { start, end }, lemma).map_err(|reason| (reason, written))
 }
 
 /// Tags stand alone (`NE`, `np1_nn1`) or after their word (`Pipaón_PROPN`).
 fn count_names(tags: &str) -> u32 {
     let is_name = |tag: &&str| {
-        tag.ends_with("_PROPN")
-            || (!tag.contains(|c: char| c == '_' && tag.contains(char::is_uppercase))
-                && WordClass::of_tag(tag) == Some(WordClass::Name))
+        let after_word = tag
+            .rsplit_once('_')
+            .filter(|(_, tag)| tag.starts_with(char::is_uppercase));
+        WordClass::of_tag(after_word.map_or(tag, |(_, tag)| tag)) == Some(WordClass::Name)
     };
     tags.split_whitespace().filter(is_name).count() as u32
 }

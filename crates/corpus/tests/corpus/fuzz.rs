@@ -1,0 +1,133 @@
+//! Damaged files must give a sound sample or an error, never a panic.
+//! Set `SENSEDRIFT_FUZZ_ROUNDS` for a longer run.
+
+use rand::seq::IndexedRandom;
+use rand::{Rng, SeedableRng};
+use rand_pcg::Pcg64;
+use sensedrift_corpus::{Preprocess, Sample, write_uses};
+
+use crate::support::*;
+
+const PIECES: &str = "\"|\"\"|\t|\n|\r|\n\n|,|;| |-\n|<|>|</p>|<w>|</w>|<lb/>|<s>\n|&|&#0;|{|}|[|]|#|=|:|_|.|...|. |?!|'|(|)|“|”|0|9999999999999999999|-1|1e9|\
+    \u{301}|\u{364}|\u{AD}|\u{FEFF}|\u{0}|\u{A0}|ſ|ß|İ|ﬁ|病|。|ก้|😀|mouse|Mice|mouse_nn|text|1. ";
+
+fn mutate(seed: &[u8], random: &mut Pcg64) -> Vec<u8> {
+    let pieces: Vec<&str> = PIECES.split('|').collect();
+    let mut bytes = seed.to_vec();
+    for _ in 0..random.random_range(1..8) {
+        let start = random.random_range(0..=bytes.len());
+        let end = bytes.len().min(start + random.random_range(0..12));
+        match random.random_range(0..10) {
+            0 => drop(bytes.drain(start..end)),
+            1 => drop(bytes.splice(start..start, bytes[start..end].to_vec())),
+            2 if start < end => bytes[start] = random.random(),
+            _ => drop(bytes.splice(start..start, pieces.choose(random).unwrap().bytes())),
+        }
+    }
+    bytes
+}
+
+/// Spans are valid before and after preprocessing, and the sample survives `extract`.
+fn check(sample: &Sample, folder: &Folder) {
+    let count = uses(sample).len();
+    for preprocess in [Preprocess::Lemma, Preprocess::TokLem] {
+        if let Ok(rewritten) = sample.preprocessed(preprocess) {
+            assert_eq!(uses(&rewritten).len(), count);
+        }
+    }
+    assert!(uses(sample).iter().all(|text| !text.contains(['\t', '\n'])));
+    if count > 0 {
+        write_uses(sample, &folder.path("out")).unwrap();
+        assert_eq!(&folder.read("out"), sample);
+    }
+}
+
+#[test]
+fn mutated_files_never_panic() {
+    let fixture = |name: &'static str| {
+        (
+            name,
+            std::fs::read(fixtures().join(name)).unwrap(),
+            "--words mouse --every 50 --lang en",
+        )
+    };
+    let text =
+        |name, content: &str, command_line| (name, content.as_bytes().to_vec(), command_line);
+    let prose = "Dr. Mouse said: \"The mice (all 3.5 of them) ran. Or did they?\" A mouse-\ntrap\nheld one mouse.\n\n1. The mouse's end.";
+    let seeds = [
+        fixture("mice.csv"),
+        fixture("mice.tsv"),
+        fixture("mice.json"),
+        fixture("mice.jsonl"),
+        fixture("mice.xlsx"),
+        fixture("mice.parquet"),
+        text(
+            "t.txt",
+            prose,
+            "--words mouse,mouse_nn,the~mice --neighbours",
+        ),
+        text("t.txt", prose, "--min-uses 2 --lang en"),
+        text("t.txt", prose, "--min-uses 2 --lang de"),
+        text("t.xml", crate::formats::TEI, "--words cat --every 10"),
+        text(
+            "t.vrt",
+            "<text year=\"1900\">\n<s>\nMice\tNN\tmouse\nran\tVB\trun\n</s>\n</text>",
+            "--words mouse,run",
+        ),
+        text(
+            "t.conllu",
+            "# newdoc id = a\n1-2\tMice's\t_\t_\n1\tMice\tmouse\tNOUN\n2\t's\t's\tPART\n3\tmouse\tmouse\tNOUN\n",
+            "--words mouse",
+        ),
+        text(
+            "uses.tsv",
+            &use_table(
+                "mouse",
+                &[
+                    ("1", "A ſmall mouſe ran", "8:13"),
+                    ("2", "\"Mice.\"", "1:5"),
+                ],
+            ),
+            "--seed 1",
+        ),
+        text(
+            "mouse.csv",
+            "sentence_lemma\ttarget_index\tsentence_token\na mouse run\t1\tTwo mice ran\n",
+            "--seed 1",
+        ),
+        text(
+            "list.txt",
+            "mouse: mice\nprime minister\ncat_nn, dog\n",
+            "--lang en --words @list.txt",
+        ),
+    ];
+    let rounds =
+        std::env::var("SENSEDRIFT_FUZZ_ROUNDS").map_or(60, |rounds| rounds.parse().unwrap());
+    let mut accepted = 0;
+    for round in 0..rounds {
+        for (name, seed, options) in &seeds {
+            let (folder, bytes) = (
+                Folder::with(&[]),
+                mutate(seed, &mut Pcg64::seed_from_u64(round)),
+            );
+            folder.write(name, &bytes);
+            let attempt = || {
+                folder
+                    .try_read(&format!("{name} {options}"))
+                    .map(|sample| check(&sample, &folder))
+            };
+            let outcome = std::panic::catch_unwind(attempt);
+            let outcome = outcome.unwrap_or_else(|_| {
+                panic!(
+                    "round {round}, {name}: {:?}",
+                    String::from_utf8_lossy(&bytes)
+                )
+            });
+            accepted += u64::from(outcome.is_ok());
+        }
+    }
+    assert!(
+        accepted > 4 * rounds,
+        "too few mutants got past the parsers to test what follows"
+    );
+}
