@@ -34,6 +34,7 @@ pub(crate) fn group_key(name: &str) -> String {
 }
 
 fn group_name(name: &str) -> String {
+    let name = name.replace(char::is_control, " ");
     let name = nfc(&name.split_whitespace().collect::<Vec<_>>().join(" "));
     let whole = name
         .strip_suffix(".0")

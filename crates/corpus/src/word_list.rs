@@ -212,5 +212,5 @@ fn tidy(word: &str) -> String {
     if parts.len() > 1 && is_marker(parts[0]) {
         parts.remove(0);
     }
-    nfc(parts.join(" ").trim_matches(['"', '“', '”']))
+    nfc(parts.join(" ").trim_matches(['"', '“', '”', ' ']))
 }

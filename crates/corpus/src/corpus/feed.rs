@@ -139,23 +139,22 @@ impl Sink for Feed<'_, '_> {
             .or(heading.date.as_deref());
         // A number in a name is taken for a date only when dates are asked for.
         let by_date = matches!(corpus.periods, Periods::Listed(_) | Periods::Every(_));
-        let names = source
+        let input = (corpus.input_names.len() > 1).then_some(&*corpus.input_names[source.input]);
+        let own_name = heading
+            .name
+            .as_deref()
+            .filter(|name| name.contains(char::is_alphabetic));
+        let mut names = source
             .name
             .rsplit('/')
-            .chain([&*corpus.input_names[source.input]]);
-        let mut names = names
-            .chain(
-                heading
-                    .name
-                    .as_deref()
-                    .filter(|name| name.contains(char::is_alphabetic)),
-            )
+            .chain(input)
+            .chain(own_name)
             .filter(|_| by_date);
         let date = match written {
+            Some("") => None,
             Some(written) => Some((written, Date::parse(written))),
             None => names.find_map(|name| Some((name, Some(Date::in_name(name)?)))),
         };
-        let input = (corpus.input_names.len() > 1).then_some(&*corpus.input_names[source.input]);
         let folder = source
             .name
             .split_once('/')

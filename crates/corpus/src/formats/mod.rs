@@ -59,6 +59,7 @@ pub(crate) struct Heading {
     pub name: Option<String>,
     /// Where it starts, if the file holds several.
     pub line: Option<u64>,
+    /// Empty if the file has a place for a date, and nothing is there.
     pub date: Option<String>,
     pub group: Option<String>,
 }
@@ -130,23 +131,31 @@ pub(crate) fn read(
         sink.skip("README and licence files", source.label());
         return Ok(());
     }
-    match format_of(&extension) {
+    let format = match format_of(&extension) {
+        Some(format) => format,
+        None if !source.named => {
+            sink.skip("files of a type that is not read", source.label());
+            return Ok(());
+        }
+        None if UNREADABLE.contains(&&*extension) => {
+            let advice = "unpack it, or save it as plain text, CSV or xlsx";
+            return Err(Error::in_file(
+                source.label(),
+                format!(".{extension} files are not read; {advice}"),
+            ));
+        }
+        None => Format::Plain,
+    };
+    let structured = match format {
+        Format::Plain => plain::read(path, options, sink)?,
+        other => Some(other),
+    };
+    match structured {
         Some(Format::Records) => records::read(source, inputs, options, sink),
         Some(Format::Conllu) => conllu::read(path, options, sink),
         Some(Format::Vrt) => vrt::read(path, options, sink),
         Some(Format::Tei) => tei::read(path, options, sink),
-        Some(Format::Plain) => plain::read(path, options, sink),
-        None if !source.named => {
-            sink.skip("files of a type that is not read", source.label());
-            Ok(())
-        }
-        None if UNREADABLE.contains(&&*extension) => Err(Error::in_file(
-            source.label(),
-            format!(
-                ".{extension} files are not read; unpack it, or save it as plain text, CSV or xlsx"
-            ),
-        )),
-        None => plain::read(path, options, sink),
+        Some(Format::Plain) | None => Ok(()),
     }
 }
 

@@ -47,6 +47,10 @@ fn choose(header: &[String], option: &Option<String>, usual: &[&str]) -> Option<
     }
 }
 
+pub(super) fn text_column(header: &[String], options: &ReadOptions) -> Option<usize> {
+    choose(header, &options.text_column, &TEXT)
+}
+
 impl FactColumns {
     /// The names that mark a header row.
     pub fn known(options: &ReadOptions) -> Vec<&str> {
@@ -108,7 +112,7 @@ pub(super) fn read(
         has_rows = true;
         if width != header.len() {
             width = header.len();
-            text = choose(header, &options.text_column, &TEXT);
+            text = text_column(header, options);
             name = find_column(header, &IDENTIFIER).filter(|&name| Some(name) != text);
             facts = FactColumns::find(header, options);
         }
@@ -129,7 +133,7 @@ pub(super) fn read(
         let heading = Heading {
             name: row.value(name).map(String::from),
             line: Some(row.line),
-            date: facts.date(&row),
+            date: facts.date(&row).or(facts.date.map(|_| String::new())),
             group: row.value(facts.group).map(String::from),
         };
         if !row.get(text).is_empty() && sink.begin(heading)? {

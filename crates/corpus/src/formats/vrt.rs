@@ -36,6 +36,7 @@ pub(super) fn read(path: &Path, options: &ReadOptions, sink: &mut dyn Sink) -> R
         };
         let Some(markup) = markup(line) else {
             if line.is_empty() {
+                sentences.end_sentence()?;
                 continue;
             }
             if !std::mem::replace(&mut begun, true) {

@@ -3,6 +3,8 @@
 use foldhash::HashSet;
 use whatlang::Lang;
 
+use super::word_spans;
+
 /// ISO 639-3 and 639-1 codes of the languages that are detected or have a stemmer or word list.
 const CODES: &str = "afr af aka ak amh am ara ar aze az bel be ben bn bul bg cat ca ces cs cze cs \
     cmn zh zho zh chi zh cym cy dan da deu de ger de ell el gre el eng en epo eo est et eus eu \
@@ -48,7 +50,31 @@ pub(crate) fn detect_language(texts: &[impl AsRef<str>]) -> Option<String> {
     let starts: Vec<&str> = spread
         .map(|text| &text[..text.floor_char_boundary(share)])
         .collect();
-    language_code(whatlang::detect_lang(&starts.join(" "))?.code())
+    let sample = starts.join(" ").to_lowercase();
+    let detected = language_code(whatlang::detect_lang(&sample)?.code())?;
+    // Letter statistics go astray on short or repetitive text, where function words still tell.
+    let words: Vec<&str> = word_spans(&sample)
+        .map(|span| &sample[span.range()])
+        .collect();
+    let listed = |code: &str| {
+        let list: HashSet<&str> = stop_words::lookup(code)
+            .unwrap_or_default()
+            .iter()
+            .copied()
+            .collect();
+        words
+            .iter()
+            .filter(|word| word.len() > 1 && list.contains(*word))
+            .count()
+    };
+    let common = ["it", "pt", "es", "fr", "nl", "sv", "de", "en"].map(|code| (listed(code), code));
+    let (count, rival) = common.into_iter().max_by_key(|(count, _)| *count)?;
+    let overrules = 5 * count > words.len() && count > 2 * listed(&detected);
+    Some(if overrules {
+        rival.to_owned()
+    } else {
+        detected
+    })
 }
 
 /// Tells articles, pronouns, prepositions and the like from the words that carry content.

@@ -39,7 +39,7 @@ pub(super) fn assemble(
         modernise(row, &spelling);
         if row.repaired {
             skips.add(
-                "uses whose offsets were off by one or two, and were corrected",
+                "uses whose offsets were slightly off, and were corrected",
                 &row.place,
             );
         }

@@ -245,10 +245,10 @@ fn add_clusters(rows: &mut [UseRow], path: &Path) -> Result<()> {
         table.require(&["identifier"])?,
         table.require(&["cluster"])?,
     );
-    let clusters: HashMap<&str, &str> = table
+    let clusters: HashMap<String, &str> = table
         .rows
         .iter()
-        .map(|row| (row.get(identifier), row.get(cluster)))
+        .map(|row| (crate::nfc(row.get(identifier)), row.get(cluster)))
         .collect();
     for row in rows {
         if let Some(cluster) = row

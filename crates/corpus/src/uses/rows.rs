@@ -2,6 +2,7 @@
 
 use super::columns::{Columns, Position};
 use super::target::{Located, OUTSIDE, locate, token_span};
+use super::write::one_line;
 use crate::error::excerpt;
 use crate::input::Source;
 use crate::skips::Skips;
@@ -39,7 +40,10 @@ pub(super) fn whole_number(cell: &str) -> Option<u32> {
 impl UseRow {
     pub fn parse(row: &Row, columns: &Columns, source: &Source, skips: &mut Skips) -> Option<Self> {
         let place = format!("{}, line {}", source.label(), row.line);
-        let cell = |column| row.value(column).map(nfc);
+        let cell = |column| {
+            let cell = row.value(column).map(|cell| nfc(one_line(cell).trim()));
+            cell.filter(|cell| !cell.is_empty())
+        };
         let word = cell(columns.word).unwrap_or_default();
         let found = match find_target(row, columns, lemma_of(&word)) {
             Ok(found) => found,
@@ -78,7 +82,7 @@ impl UseRow {
                 names: row.value(columns.tags).map(count_names),
             },
             details: UseDetails {
-                identifier: row.value(columns.identifier).map(String::from),
+                identifier: cell(columns.identifier),
                 pos: cell(columns.pos),
                 lemma_span,
                 gold_cluster: row.value(columns.cluster).and_then(whole_number),

@@ -18,7 +18,7 @@ pub(super) fn token_span(text: &str, index: u32) -> Option<ByteSpan> {
 pub(super) struct Located {
     pub context: String,
     pub span: ByteSpan,
-    /// The offsets as given missed the word by a character or two.
+    /// The offsets as given missed the word by up to three characters.
     pub repaired: bool,
     /// As the table gives them.
     pub offsets: Option<CharSpan>,
@@ -78,7 +78,7 @@ pub(super) fn locate(
     let found = (exact().find(|found| found.form() == lemma && !lemma.is_empty()))
         .or_else(|| exact().find(is_likely))
         .or_else(|| candidates(&NUDGES).find(is_whole_word))
-        .or_else(|| candidates(&[(2, 2), (-2, -2)]).find(is_likely))
+        .or_else(|| candidates(&[(2, 2), (-2, -2), (3, 3), (-3, -3)]).find(is_likely))
         .or_else(|| {
             exact().find(|found| {
                 is_within_word(found) || !cuts_word(found) && !found.form().trim().is_empty()

@@ -195,3 +195,23 @@ fn tei_gives_the_authors_text_and_date() {
         ["t: [Mice] ran."]
     );
 }
+
+#[test]
+fn columns_saved_as_txt_are_not_taken_for_prose() {
+    let tokens = "I\tRD\til\ngatti\tS\tgatto\n\nDormono\tV\tdormire\n";
+    assert_eq!(uses_in("t.txt", tokens, "--words gatto"), ["t: I [gatti]"]);
+    let table = "Year\tText\n1950\tA cat.\n";
+    assert_eq!(
+        uses_in("t.txt", table, "--words cat --every 1"),
+        ["1950: A [cat]."]
+    );
+}
+
+#[test]
+fn repetitive_text_still_gets_its_language() {
+    let text: String = (0..50)
+        .map(|n| format!("The zorbik and the vlenka of kwazul {n}.\n"))
+        .collect();
+    let sample = Folder::with(&[("t.txt", &text)]).read("t.txt --words zorbik");
+    assert_eq!(sample.periods[0].language.as_deref(), Some("en"));
+}

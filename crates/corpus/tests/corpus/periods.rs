@@ -98,3 +98,13 @@ fn inputs_folders_and_metadata_all_make_periods() {
     assert_eq!(names("c --metadata @c/m.csv --every 1"), "1901 2001");
     assert_eq!(names("c --metadata @c/m.csv --group-column party"), "Whig");
 }
+
+#[test]
+fn an_undated_row_does_not_take_the_year_of_its_export() {
+    let folder = Folder::with(&[("export-2024.csv", "date,text\n2024,A cat.\n,No cat.\n")]);
+    let sample = folder.read("export-2024.csv --words cat --every 1");
+    assert_eq!(
+        (sample.periods[0].documents, skipped(&sample, "no date")),
+        (1, 1)
+    );
+}

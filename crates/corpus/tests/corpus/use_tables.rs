@@ -85,8 +85,13 @@ fn bad_offsets_are_repaired_or_counted() {
     ];
     let sample = read_rows("cat", &rows, "");
     assert_eq!(uses(&sample), ["1: the [cats] sat", "2: ééé [cats]"]);
-    let counts = ["off by one", "outside", "could not be read", "do not mark"]
-        .map(|reason| skipped(&sample, reason));
+    let counts = [
+        "slightly off",
+        "outside",
+        "could not be read",
+        "do not mark",
+    ]
+    .map(|reason| skipped(&sample, reason));
     assert_eq!(counts, [1, 2, 1, 1]);
     let message = Folder::with(&[("t.csv", &use_table("cat", &rows[2..3]))]).error("t.csv");
     assert!(message.contains("t.csv, line 2"), "{message}");
