@@ -38,6 +38,10 @@ impl Vectors {
         &self.values
     }
 
+    pub fn values_mut(&mut self) -> &mut [f32] {
+        &mut self.values
+    }
+
     pub fn row(&self, index: usize) -> &[f32] {
         &self.values[index * self.width..][..self.width]
     }
@@ -80,7 +84,7 @@ impl Vectors {
     /// Scales each row to unit length. A row of zeros stays as it is.
     pub fn normalise(&mut self) {
         for row in self.rows_mut() {
-            let length = row.iter().map(|value| value * value).sum::<f32>().sqrt();
+            let length = dot(row, row).sqrt();
             if length > 0.0 {
                 row.iter_mut().for_each(|value| *value /= length);
             }
@@ -96,11 +100,68 @@ impl Vectors {
         MatRef::from_row_major_slice(&self.values, self.len(), self.width)
     }
 
+    pub(crate) fn matrix_mut(&mut self) -> MatMut<'_, f32> {
+        let rows = self.len();
+        MatMut::from_row_major_slice_mut(&mut self.values, rows, self.width)
+    }
+
     pub(crate) fn product(left: MatRef<f32>, right: MatRef<f32>) -> Self {
-        let (rows, width) = (left.nrows(), right.ncols());
-        let mut out = Self::zeros(rows, width);
-        let target = MatMut::from_row_major_slice_mut(&mut out.values, rows, width);
-        matmul(target, Accum::Replace, left, right, 1.0, Par::Seq);
+        let mut out = Self::zeros(left.nrows(), right.ncols());
+        out.add_product(left, right);
         out
     }
+
+    pub(crate) fn add_product(&mut self, left: MatRef<f32>, right: MatRef<f32>) {
+        matmul(self.matrix_mut(), Accum::Add, left, right, 1.0, Par::Seq);
+    }
+
+    /// The mean and the size of each group, for groups numbered from zero.
+    pub fn group_means(&self, groups: &[u32]) -> (Self, Vec<usize>) {
+        let mut sizes = vec![0; crate::clustering::cluster_count(groups)];
+        groups.iter().for_each(|&group| sizes[group as usize] += 1);
+        let mut means = Self::zeros(sizes.len(), self.width);
+        for (row, &group) in self.rows().zip(groups) {
+            add_scaled(
+                means.row_mut(group as usize),
+                1.0 / sizes[group as usize] as f32,
+                row,
+            );
+        }
+        (means, sizes)
+    }
+
+    /// Takes from each row the row of `offsets` that its group names.
+    pub fn subtract(&mut self, offsets: &Self, groups: &[u32]) {
+        for (row, &group) in self.rows_mut().zip(groups) {
+            add_scaled(row, -1.0, offsets.row(group as usize));
+        }
+    }
+
+    /// Subtracts the [`group_means`](Self::group_means), and returns them.
+    pub(crate) fn centre_groups(&mut self, groups: &[u32]) -> (Self, Vec<usize>) {
+        let (means, sizes) = self.group_means(groups);
+        self.subtract(&means, groups);
+        (means, sizes)
+    }
+}
+
+/// Sums in eight lanes, so that it vectorises.
+pub(crate) fn dot(left: &[f32], right: &[f32]) -> f32 {
+    let ((left, left_rest), (right, right_rest)) = (left.as_chunks::<8>(), right.as_chunks::<8>());
+    let mut sums = [0.0; 8];
+    for (left, right) in left.iter().zip(right) {
+        sums = std::array::from_fn(|lane| sums[lane] + left[lane] * right[lane]);
+    }
+    sums.iter().sum::<f32>()
+        + left_rest
+            .iter()
+            .zip(right_rest)
+            .map(|(a, b)| a * b)
+            .sum::<f32>()
+}
+
+pub(crate) fn add_scaled(sum: &mut [f32], factor: f32, values: &[f32]) {
+    sum.iter_mut()
+        .zip(values)
+        .for_each(|(sum, value)| *sum += factor * value);
 }

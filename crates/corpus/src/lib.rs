@@ -10,7 +10,7 @@
 //!   [`visit_sentences`] gives all the text to methods that need it.
 //! - [`Sample::preprocessed`] rewrites passages as lemmas.
 //! - [`Table`] reads any table as people save it.
-//! - [`gold`] reads change scores, judgments and clusters.
+//! - [`gold`] reads change scores, judgments and clusters, and [`sense_tagged`] what heads learn from.
 
 mod corpus;
 mod dates;
@@ -25,6 +25,7 @@ mod periods;
 mod preprocess;
 mod sample;
 mod scan;
+pub mod sense_tagged;
 mod skips;
 mod table;
 mod targets;
@@ -44,6 +45,9 @@ pub use text::{CharSpan, FunctionWords, nfc, word_spans};
 pub use uses::{UsesWriter, write_uses};
 pub use watch::{Progress, Watch};
 pub use word_list::lemma_of;
+
+/// The file in which an output folder lists what each command wrote there.
+pub const MANIFEST: &str = ".sensedrift-files.json";
 
 /// Reads use tables or corpora, whichever `inputs` hold, on the current rayon pool.
 pub fn read(inputs: &[Input], options: &ReadOptions, watch: &Watch) -> Result<Sample> {

@@ -13,7 +13,7 @@ pub struct ByteRange {
 }
 
 /// A text and the spans in it that need vectors.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub struct Passage<'a> {
     pub text: &'a str,
     /// Each is given its window of context.

@@ -1,0 +1,159 @@
+//! A permutation test over documents for the squared distance between two periods' means.
+
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_pcg::Pcg64Mcg;
+
+use crate::Vectors;
+use crate::clustering::{cluster_count, number_labels};
+use crate::vectors::{add_scaled, dot};
+
+/// Beyond this many documents in a period they are pooled at random, to bound the cost.
+const MAX_BLOCKS: usize = 250;
+const BATCH: usize = 250;
+/// The test ends once this many permutations have reached the statistic (Besag and Clifford 1991).
+const ENOUGH_HITS: usize = 25;
+
+/// The documents of both periods, old first.
+pub(super) struct Blocks {
+    means: Vectors,
+    sizes: Vec<f32>,
+    old_count: usize,
+}
+
+pub(super) struct Test {
+    /// The statistic less its mean over permutations.
+    pub excess: f64,
+    pub null_deviation: f64,
+    pub p: f64,
+    pub p_is_capped: bool,
+}
+
+impl Blocks {
+    /// `features` has the old period's rows and then the new one's, centred on their joint mean.
+    pub fn new(features: &Vectors, documents: [&[u64]; 2], seed: u64) -> Self {
+        let mut random = Pcg64Mcg::seed_from_u64(seed);
+        let [old, new] = documents.map(|documents| {
+            let labels = number_labels(documents);
+            let mut block_of: Vec<u32> = (0..cluster_count(&labels))
+                .map(|i| (i % MAX_BLOCKS) as u32)
+                .collect();
+            block_of.shuffle(&mut random);
+            labels
+                .iter()
+                .map(|&label| block_of[label as usize])
+                .collect::<Vec<_>>()
+        });
+        let old_count = cluster_count(&old);
+        let labels: Vec<u32> = old
+            .into_iter()
+            .chain(new.iter().map(|label| label + old_count as u32))
+            .collect();
+        let (means, sizes) = features.group_means(&labels);
+        Self {
+            means,
+            sizes: sizes.iter().map(|&size| size as f32).collect(),
+            old_count,
+        }
+    }
+
+    fn periods(&self) -> [std::ops::Range<usize>; 2] {
+        [0..self.old_count, self.old_count..self.sizes.len()]
+    }
+
+    /// Each block of a period with its share of the period's uses.
+    fn weighted(&self, period: std::ops::Range<usize>) -> impl Iterator<Item = (f32, &[f32])> {
+        let total: f32 = self.sizes[period.clone()].iter().sum();
+        period.map(move |block| (self.sizes[block] / total, self.means.row(block)))
+    }
+
+    pub fn period_means(&self) -> [Vec<f32>; 2] {
+        self.periods().map(|period| {
+            let mut mean = vec![0.0; self.means.width()];
+            self.weighted(period)
+                .for_each(|(share, row)| add_scaled(&mut mean, share, row));
+            mean
+        })
+    }
+
+    /// The variance of the statistic over samples of documents, by the delta method.
+    pub fn variance_along(&self, difference: &[f32]) -> f64 {
+        let variance = |period| {
+            let along: Vec<_> = self
+                .weighted(period)
+                .map(|(share, row)| (share, dot(row, difference)))
+                .collect();
+            let mean: f32 = along.iter().map(|(share, value)| share * value).sum();
+            along
+                .iter()
+                .map(|(share, value)| f64::from(2.0 * share * (value - mean)).powi(2))
+                .sum::<f64>()
+        };
+        self.periods().map(variance).iter().sum()
+    }
+
+    pub fn test(&self, max_permutations: usize, seed: u64) -> Test {
+        let count = self.sizes.len();
+        let mut gram = self.means.dots(&self.means);
+        (0..count).for_each(|block| gram.row_mut(block)[block] = 0.0);
+        let total: f32 = self.sizes.iter().sum();
+        // Weights that take the mean of the `chosen` blocks less that of the rest.
+        let contrast = |chosen: &[usize], weights: &mut [f32]| {
+            let inside: f32 = chosen.iter().map(|&block| self.sizes[block]).sum();
+            let outside = -(total - inside).recip();
+            weights
+                .iter_mut()
+                .zip(&self.sizes)
+                .for_each(|(weight, size)| *weight = size * outside);
+            chosen
+                .iter()
+                .for_each(|&block| weights[block] = self.sizes[block] / inside);
+        };
+        let statistics = |contrasts: &Vectors| -> Vec<f64> {
+            let products = contrasts.dots(&gram);
+            contrasts
+                .rows()
+                .zip(products.rows())
+                .map(|(a, b)| f64::from(dot(a, b)))
+                .collect()
+        };
+
+        let mut order: Vec<usize> = (0..count).collect();
+        let mut actual = Vectors::zeros(1, count);
+        contrast(&order[..self.old_count], actual.row_mut(0));
+        let observed = statistics(&actual)[0];
+        // A tie must not be lost to rounding.
+        let bar = observed - 1e-4 * observed.abs() - 1e-7;
+
+        let (mut random, mut contrasts) =
+            (Pcg64Mcg::seed_from_u64(!seed), Vectors::zeros(BATCH, count));
+        let mut draw = || {
+            for weights in contrasts.rows_mut() {
+                contrast(
+                    order.partial_shuffle(&mut random, self.old_count).0,
+                    weights,
+                );
+            }
+            statistics(&contrasts)
+        };
+        // The null's moments come from a fixed number of draws, so the score never depends on
+        // how finely p is needed.
+        let null = [draw(), draw()].concat();
+        let mean = null.iter().sum::<f64>() / null.len() as f64;
+        let variance =
+            null.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / null.len() as f64;
+
+        let hits_in = |values: &[f64]| values.iter().filter(|&&value| value >= bar).count();
+        let (mut hits, mut drawn) = (hits_in(&null), null.len());
+        while hits < ENOUGH_HITS && drawn < max_permutations {
+            hits += hits_in(&draw());
+            drawn += BATCH;
+        }
+        Test {
+            excess: observed - mean,
+            null_deviation: variance.sqrt(),
+            p: (hits + 1) as f64 / (drawn + 1) as f64,
+            p_is_capped: hits < 3,
+        }
+    }
+}

@@ -1,0 +1,26 @@
+//! `sensedrift compare`.
+
+use std::io::Write;
+
+use anyhow::Result;
+
+use super::RunArgs;
+use crate::Output;
+use crate::compare::RESULT_FILES;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    #[command(flatten)]
+    run: RunArgs,
+}
+
+pub(super) fn run(Args { run }: &Args, out: &mut impl Write) -> Result<()> {
+    Output::check(&run.out, "compare", &RESULT_FILES)?;
+    let comparison = crate::compare(&run.session(), &run.inputs())?;
+    comparison.save(&run.out)?;
+    let scores = comparison.scores();
+    for row in std::iter::once(&scores.header).chain(&scores.rows).take(31) {
+        writeln!(out, "{}", row.join("\t"))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,215 @@
+//! Writes results into a folder all at once, and never over the user's own files.
+//!
+//! Files are written to a hidden folder first. A manifest records what each command wrote, so a
+//! later run replaces only what is still as sensedrift left it.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use sensedrift_corpus::MANIFEST;
+use xxhash_rust::xxh3::Xxh3;
+
+const STAGE: &str = ".sensedrift-partial";
+
+/// The checksum of each file, by command and then by path within the folder.
+type Manifest = BTreeMap<String, BTreeMap<String, String>>;
+
+/// One command's results on their way into a folder. Dropping it discards them.
+pub struct Output {
+    folder: PathBuf,
+    command: String,
+    /// The stage itself goes first, while the lock is still held.
+    _stage: RemovedOnDrop,
+    _lock: File,
+}
+
+struct RemovedOnDrop(PathBuf);
+
+impl Drop for RemovedOnDrop {
+    fn drop(&mut self) {
+        // A stage with a manifest is committed: the next run must be able to finish moving it.
+        if !self.0.join(MANIFEST).exists() {
+            let _ = fs::remove_dir_all(&self.0);
+        }
+    }
+}
+
+impl Output {
+    /// Fails if writing `names` would, so that a long run is not wasted.
+    pub fn check(folder: &Path, command: &str, names: &[&str]) -> Result<()> {
+        let existed = folder.exists();
+        let checked = Self::begin(folder, command)
+            .and_then(|output| output.check_ours(names.iter().copied()));
+        if !existed {
+            let _ = fs::remove_dir(folder);
+        }
+        checked
+    }
+
+    pub fn begin(folder: &Path, command: &str) -> Result<Self> {
+        let stage = folder.join(STAGE);
+        let prepare = || -> Result<File> {
+            fs::create_dir_all(&stage)?;
+            let lock = File::create(stage.join("lock"))?;
+            if let Err(fs::TryLockError::WouldBlock) = lock.try_lock() {
+                bail!("another run is writing there");
+            }
+            // What a killed run left is either committed, or to be thrown away.
+            move_into_place(folder)?;
+            if stage.join("files").exists() {
+                fs::remove_dir_all(stage.join("files"))?;
+            }
+            fs::create_dir(stage.join("files"))?;
+            Ok(lock)
+        };
+        let _lock = prepare().with_context(|| format!("cannot write to {}", folder.display()))?;
+        Ok(Self {
+            folder: folder.into(),
+            command: command.into(),
+            _stage: RemovedOnDrop(stage),
+            _lock,
+        })
+    }
+
+    /// The folder that stands in for the real one until [`commit`](Self::commit).
+    pub fn staging(&self) -> PathBuf {
+        self.folder.join(STAGE).join("files")
+    }
+
+    /// Writes one file. `name` may have folders in it, parted by `/`.
+    pub fn write(
+        &self,
+        name: &str,
+        fill: impl FnOnce(&mut BufWriter<File>) -> Result<()>,
+    ) -> Result<()> {
+        let path = self.staging().join(name);
+        let write = || {
+            fs::create_dir_all(path.with_file_name(""))?;
+            let mut file = BufWriter::with_capacity(1 << 16, File::create(&path)?);
+            fill(&mut file)?;
+            anyhow::Ok(file.flush()?)
+        };
+        write().with_context(|| format!("cannot write {}", self.folder.join(name).display()))
+    }
+
+    pub fn write_json(&self, name: &str, value: &impl serde::Serialize) -> Result<()> {
+        self.write(name, |file| {
+            serde_json::to_writer_pretty(&mut *file, value)?;
+            Ok(writeln!(file)?)
+        })
+    }
+
+    /// Puts the files in place of those that the same command wrote before.
+    pub fn commit(self) -> Result<()> {
+        let commit = || {
+            let mut files = BTreeMap::new();
+            for entry in walkdir::WalkDir::new(self.staging()) {
+                let entry = entry?;
+                if entry.file_type().is_file() {
+                    let parts = entry.path().strip_prefix(self.staging())?.iter();
+                    let name = parts
+                        .map(|part| part.to_string_lossy())
+                        .collect::<Vec<_>>()
+                        .join("/");
+                    files.insert(name, checksum(entry.path())?);
+                }
+            }
+            self.check_ours(files.keys().map(String::as_str))?;
+            let mut manifest = read_manifest(&self.folder);
+            manifest.insert(self.command.clone(), files);
+            let stage = self.folder.join(STAGE);
+            fs::write(stage.join("draft"), serde_json::to_vec_pretty(&manifest)?)?;
+            fs::rename(stage.join("draft"), stage.join(MANIFEST))?;
+            move_into_place(&self.folder)
+        };
+        commit().with_context(|| format!("cannot write to {}", self.folder.display()))
+    }
+
+    fn check_ours<'a>(&self, names: impl Iterator<Item = &'a str>) -> Result<()> {
+        let ours = read_manifest(&self.folder)
+            .remove(&self.command)
+            .unwrap_or_default();
+        for name in names {
+            let path = self.folder.join(name);
+            let fault = match ours.get(name) {
+                _ if path.symlink_metadata().is_err() => continue,
+                Some(sum) if is_unchanged(&path, sum) => continue,
+                Some(_) => "has been edited".into(),
+                None => format!("was not written by `{}`", self.command),
+            };
+            bail!(
+                "{} {fault}, so it will not be overwritten; move it or choose another --out",
+                path.display()
+            );
+        }
+        Ok(())
+    }
+}
+
+/// Finishes a commit, if one is under way. Each step is safe to repeat after a kill.
+fn move_into_place(folder: &Path) -> Result<()> {
+    let stage = folder.join(STAGE);
+    if !stage.join(MANIFEST).exists() {
+        return Ok(());
+    }
+    let files = |folder| {
+        read_manifest(folder)
+            .into_values()
+            .flatten()
+            .collect::<BTreeMap<_, _>>()
+    };
+    let (old, new) = (files(folder), files(&stage));
+    let staged = |name: &String| Some(stage.join("files").join(name)).filter(|path| path.exists());
+    // Old files go before any new one comes, so that the folder never mixes two runs.
+    for (name, sum) in &old {
+        let path = folder.join(name);
+        if (staged(name).is_some() || !new.contains_key(name)) && is_unchanged(&path, sum) {
+            fs::remove_file(&path)?;
+            let parents = path.ancestors().skip(1).take(name.matches('/').count());
+            parents.for_each(|parent| drop(fs::remove_dir(parent)));
+        }
+    }
+    for (name, source) in new.keys().filter_map(|name| Some((name, staged(name)?))) {
+        fs::create_dir_all(folder.join(name).with_file_name(""))?;
+        fs::rename(source, folder.join(name))?;
+    }
+    Ok(fs::rename(stage.join(MANIFEST), folder.join(MANIFEST))?)
+}
+
+/// A missing or damaged manifest claims no files, and none can claim one outside its folder.
+fn read_manifest(folder: &Path) -> Manifest {
+    let bytes = fs::read(folder.join(MANIFEST)).unwrap_or_default();
+    let mut manifest: Manifest = serde_json::from_slice(&bytes).unwrap_or_default();
+    let is_inside = |name: &str| {
+        Path::new(name)
+            .components()
+            .all(|part| matches!(part, std::path::Component::Normal(_)))
+    };
+    manifest
+        .values_mut()
+        .for_each(|files| files.retain(|name, _| is_inside(name)));
+    manifest
+}
+
+fn is_unchanged(path: &Path, sum: &str) -> bool {
+    checksum(path).is_ok_and(|found| found == sum)
+}
+
+fn checksum(path: &Path) -> io::Result<String> {
+    let mut hash = Xxh3::new();
+    io::copy(
+        &mut io::BufReader::with_capacity(1 << 18, File::open(path)?),
+        &mut hash,
+    )?;
+    Ok(format!("{:016x}", hash.digest()))
+}
+
+pub(crate) fn remove_if_present(path: &Path) -> io::Result<()> {
+    match fs::remove_file(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+        other => other,
+    }
+}

@@ -1,0 +1,124 @@
+//! Ordinary words of the user's texts, against which the targets are measured.
+
+use std::collections::HashMap;
+
+use sensedrift_analysis::Vectors;
+use sensedrift_analysis::clustering::number_labels;
+use sensedrift_corpus::{ByteSpan, FunctionWords, Sample, word_spans};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::Job;
+
+/// How many passages of a use table lend their other words, over all periods.
+const TABLE_PASSAGES: usize = 1500;
+/// The nearest this many words of a passage are taken, so that one long text cannot take over.
+const WORDS_A_PASSAGE: usize = 24;
+
+pub(crate) struct Background {
+    pub vectors: Vectors,
+    /// Each row's passage, and its place there.
+    pub places: Vec<(usize, ByteSpan)>,
+    pub periods: Vec<u32>,
+    /// Rows that are spelt alike have the same number.
+    pub forms: Vec<u32>,
+}
+
+impl Background {
+    pub(super) fn new(
+        sample: &Sample,
+        mut found: Vec<(usize, ByteSpan, Vec<f32>)>,
+        width: usize,
+    ) -> Self {
+        // They come in whatever order the threads finish.
+        found.sort_unstable_by_key(|&(passage, span, _)| (passage, span));
+        let places: Vec<_> = found
+            .iter()
+            .map(|&(passage, span, _)| (passage, span))
+            .collect();
+        let period = |&(passage, _): &(usize, _)| {
+            sample.documents[sample.passages[passage].document as usize].period
+        };
+        Self {
+            periods: places.iter().map(period).collect(),
+            forms: number_labels(
+                places
+                    .iter()
+                    .map(|&(passage, span)| &sample.passages[passage].text[span.range()]),
+            ),
+            vectors: Vectors::new(
+                found
+                    .into_iter()
+                    .flat_map(|(_, _, vector)| vector)
+                    .collect(),
+                width,
+            ),
+            places,
+        }
+    }
+}
+
+/// Finds the words that carry content, by the language of each passage's period.
+pub(crate) struct ContentWords<'a> {
+    sample: &'a Sample,
+    function_words: Vec<FunctionWords>,
+}
+
+impl<'a> ContentWords<'a> {
+    pub fn new(sample: &'a Sample) -> Self {
+        let function_words = sample
+            .periods
+            .iter()
+            .map(|period| FunctionWords::of(period.language.as_deref()));
+        Self {
+            sample,
+            function_words: function_words.collect(),
+        }
+    }
+
+    /// Those of a passage that lie nearest to `centre` and outside it, at most `most`.
+    pub fn around(&self, passage: usize, centre: ByteSpan, most: usize) -> Vec<ByteSpan> {
+        let passage = &self.sample.passages[passage];
+        let function_words =
+            &self.function_words[self.sample.documents[passage.document as usize].period as usize];
+        let gap = |span: &ByteSpan| span.start.abs_diff(centre.start);
+        let is_content = |span: &ByteSpan| {
+            let word = &passage.text[span.range()];
+            word.len() > 2 && !word.contains(char::is_numeric) && !function_words.contains(word)
+        };
+        let mut spans: Vec<_> = word_spans(&passage.text)
+            .filter(|span| span.end <= centre.start || span.start >= centre.end)
+            .collect();
+        spans.sort_by_key(gap);
+        spans.into_iter().filter(is_content).take(most).collect()
+    }
+}
+
+/// Chooses the background words. A corpus has passages set aside for this, which are encoded on
+/// their own so that no target affects them. A use table has only the words around its targets.
+pub(super) fn plan(sample: &Sample, jobs: &mut Vec<Job>) {
+    let content = ContentWords::new(sample);
+    for passage in sample.background.iter().map(|&passage| passage as usize) {
+        let background = content.around(passage, ByteSpan::default(), WORDS_A_PASSAGE);
+        jobs.push(Job {
+            passage,
+            targets: Vec::new(),
+            background,
+        });
+    }
+    if sample.background.is_empty() {
+        let mut order: Vec<&mut Job> = jobs
+            .iter_mut()
+            .filter(|job| !job.targets.is_empty())
+            .collect();
+        order.sort_by_cached_key(|job| xxh3_64(sample.passages[job.passage].text.as_bytes()));
+        let mut taken = HashMap::<u32, usize>::new();
+        for job in order {
+            let period = sample.documents[sample.passages[job.passage].document as usize].period;
+            let taken = taken.entry(period).or_default();
+            if *taken < TABLE_PASSAGES.div_ceil(sample.periods.len()) {
+                *taken += 1;
+                job.background = content.around(job.passage, job.targets[0].0, WORDS_A_PASSAGE);
+            }
+        }
+    }
+}

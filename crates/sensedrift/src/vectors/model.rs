@@ -1,0 +1,182 @@
+//! The encoder behind its cache. The model is loaded only when some passage is not cached.
+
+use std::hash::Hash;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use sensedrift_encoder::{Checkpoint, Encoded, Encoder, Load, Passage, Request};
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::Xxh3;
+
+use super::Cache;
+use crate::Session;
+
+/// How much work a kill can lose.
+const SAVE_EVERY: Duration = Duration::from_secs(1);
+const LOOKUPS_AT_ONCE: usize = 256;
+
+pub struct Model<'a> {
+    pub(crate) session: &'a Session,
+    pub checkpoint: Checkpoint,
+    /// With the number of layers that it has loaded.
+    encoder: Option<(Encoder, usize)>,
+    cache: Option<Cache>,
+    pub work: Work,
+}
+
+/// What a model has done so far.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Work {
+    pub passages_encoded: u64,
+    pub passages_from_cache: u64,
+    pub pieces_encoded: u64,
+    /// Loading the model included.
+    pub encoding_seconds: f64,
+}
+
+impl<'a> Model<'a> {
+    /// Finds the model that the settings name, downloading it if need be.
+    pub fn open(session: &'a Session) -> Result<Self> {
+        let monitor = session.monitor.clone();
+        let watcher = Arc::new(move |done: u64, total: u64| {
+            monitor.progress("Downloading the model (MB)", done >> 20, total >> 20);
+        });
+        let checkpoint = Checkpoint::open(&session.settings.model, Some(watcher))?;
+        let mut model = Self {
+            session,
+            checkpoint,
+            encoder: None,
+            cache: None,
+            work: Work::default(),
+        };
+        if !session.settings.no_cache {
+            model.cache = Cache::open().map_or_else(|error| model.recover(error), Some);
+        }
+        Ok(model)
+    }
+
+    /// Gives `sink` the vectors of passages `0..count`, in any order.
+    pub fn encode<'p>(
+        &mut self,
+        stage: &str,
+        count: usize,
+        passage: impl Fn(usize) -> Passage<'p> + Sync,
+        request: &Request,
+        mut sink: impl FnMut(usize, &Encoded) -> Result<()>,
+    ) -> Result<()> {
+        let (session, started) = (self.session, Instant::now());
+        let load = Load {
+            precision: session.settings.precision,
+            depth: Some(request.depth()),
+            ..Load::default()
+        };
+        let mut shared = Xxh3::new();
+        (self.checkpoint.fingerprint()?, load.arithmetic(), request).hash(&mut shared);
+        let key = |index| {
+            let mut hash = shared.clone();
+            passage(index).hash(&mut hash);
+            hash.digest128()
+        };
+        let mut done = 0;
+        let mut deliver = |index, encoded: &Encoded| {
+            done += 1;
+            session.monitor.progress(stage, done, count as u64);
+            session
+                .check_cancelled()
+                .and_then(|()| sink(index, encoded))
+        };
+
+        let mut missing = Vec::new();
+        for first in (0..count).step_by(LOOKUPS_AT_ONCE) {
+            let indices = first..count.min(first + LOOKUPS_AT_ONCE);
+            let found =
+                self.with_cache(|cache| cache.get(&indices.clone().map(key).collect::<Vec<_>>()));
+            let mut found = found.into_iter().flatten();
+            for index in indices {
+                match found.next().flatten() {
+                    Some(encoded) => deliver(index, &encoded)?,
+                    None => missing.push(index),
+                }
+            }
+        }
+        self.work.passages_from_cache += (count - missing.len()) as u64;
+
+        if !missing.is_empty() {
+            let (encoder, depth) = match self.encoder.take() {
+                Some(loaded) if loaded.1 >= request.depth() => loaded,
+                _ => (Encoder::load(&self.checkpoint, load)?, request.depth()),
+            };
+            let (mut unsaved, mut saved_at, mut outcome) = (Vec::new(), Instant::now(), Ok(()));
+            encoder.stream(
+                missing.len(),
+                |at| passage(missing[at]),
+                request,
+                |at, encoded| {
+                    self.work.passages_encoded += 1;
+                    self.work.pieces_encoded += encoded.pieces as u64;
+                    outcome = deliver(missing[at], &encoded);
+                    unsaved.push((key(missing[at]), encoded));
+                    if saved_at.elapsed() > SAVE_EVERY {
+                        self.with_cache(|cache| cache.put(&unsaved));
+                        (unsaved, saved_at) = (Vec::new(), Instant::now());
+                    }
+                    if outcome.is_ok() {
+                        ControlFlow::Continue(())
+                    } else {
+                        ControlFlow::Break(())
+                    }
+                },
+            )?;
+            self.with_cache(|cache| cache.put(&unsaved));
+            self.encoder = Some((encoder, depth));
+            outcome?;
+        }
+        self.work.encoding_seconds += started.elapsed().as_secs_f64();
+        Ok(())
+    }
+
+    /// The vectors of each passage's spans, in order and in memory.
+    pub fn encode_all<'p>(
+        &mut self,
+        stage: &str,
+        count: usize,
+        passage: impl Fn(usize) -> Passage<'p> + Sync,
+        request: &Request,
+    ) -> Result<Vec<Vec<Option<Vec<f32>>>>> {
+        let mut all = vec![Vec::new(); count];
+        self.encode(stage, count, passage, request, |index, encoded| {
+            all[index].clone_from(&encoded.vectors);
+            Ok(())
+        })?;
+        Ok(all)
+    }
+
+    /// Where vectors go that do not fit in memory. The temporary folder may itself be memory.
+    pub(super) fn spill_folder(&self) -> std::path::PathBuf {
+        Cache::folder().unwrap_or_else(|_| std::env::temp_dir())
+    }
+
+    /// A failing cache slows a run down, but never stops it.
+    fn with_cache<T>(&mut self, action: impl FnOnce(&mut Cache) -> Result<T>) -> Option<T> {
+        let error = match action(self.cache.as_mut()?) {
+            Ok(value) => return Some(value),
+            Err(error) => error,
+        };
+        self.cache = None;
+        self.cache = self.recover(error);
+        None
+    }
+
+    fn recover(&self, error: anyhow::Error) -> Option<Cache> {
+        let fresh = Cache::is_damage(&error)
+            .then(|| Cache::clear().and_then(|()| Cache::open()).ok())
+            .flatten();
+        self.session.monitor.say(&match fresh {
+            Some(_) => "The vector cache was damaged, and has been started afresh.".into(),
+            None => format!("Going on without the vector cache: {error:#}."),
+        });
+        fresh
+    }
+}
