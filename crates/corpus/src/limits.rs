@@ -4,7 +4,7 @@
 pub const RECORD_BYTES: usize = 64 << 20;
 /// Levels of nesting in XML and JSON.
 pub const NESTING: usize = 128;
-/// Columns of a table, or distinct keys in a JSON file.
+/// Columns of a table.
 pub const COLUMNS: usize = 16_384;
 /// Periods or groups in one run.
 pub const PERIODS: usize = 1000;

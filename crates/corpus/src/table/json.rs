@@ -12,6 +12,9 @@ use super::{Row, RowVisitor, name_key};
 use crate::lines::{TextEncoding, open_text};
 use crate::{Error, Result, limits};
 
+/// Records may use keys as data, so beyond this many only the known ones become columns.
+const OTHER_KEYS: usize = 256;
+
 pub(super) fn visit(
     path: &Path,
     known: &[&str],
@@ -178,6 +181,9 @@ impl Records<'_, '_> {
         while let Some((name, value)) = queue.pop_front() {
             if let Value::Object(inner) = value {
                 queue.extend(inner);
+            } else if self.header.names.len() >= OTHER_KEYS && !self.known.contains(&name_key(name))
+            {
+                continue;
             } else if let Err(message) = self.header.put(&mut row.cells, name, cell(value)) {
                 self.end = Some(Err(self.error(message)));
                 return;

@@ -3,23 +3,22 @@
 mod assemble;
 mod columns;
 mod extract;
+mod names;
 mod restore;
 mod rows;
 mod target;
 mod write;
 
-use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use crate::input::{Listing, Source, file_name, split_name};
-use crate::periods::group_key;
+use crate::input::{Listing, Source, split_name};
+
 use crate::skips::Skips;
-use crate::text::starts_alike;
-use crate::word_list::lemma_of;
+
 use crate::{Error, Input, Progress, ReadOptions, Result, Sample, Table, Watch};
 use columns::Columns;
 pub(crate) use extract::SIDE_FILE;
@@ -189,54 +188,9 @@ fn read_table(
     if !is_use_table && !is_companion(source) {
         skips.add("files that are not tables of uses", label);
     }
-    name_by_file(&mut rows, source, skips);
+    names::correct_slips(&mut rows, skips);
+    names::name_by_file(&mut rows, source, skips);
     Ok(rows)
-}
-
-/// A table of one word is named by its file or folder, which may add a tag: `plane_nn`.
-fn name_by_file(rows: &mut Vec<UseRow>, source: &Source, skips: &mut Skips) {
-    let path = source
-        .path
-        .as_deref()
-        .and_then(|path| std::path::absolute(path).ok());
-    let folder = |height| {
-        path.as_deref()
-            .and_then(|path| path.ancestors().nth(height))
-            .map(file_name)
-    };
-    let (stem, _) = split_name(&source.name);
-    let in_folder = stem.eq_ignore_ascii_case("uses");
-    let name = folder(1)
-        .filter(|_| in_folder)
-        .unwrap_or_else(|| stem.to_owned());
-    let lemmas: BTreeSet<&str> = rows
-        .iter()
-        .map(|row| &*row.word)
-        .filter(|word| !word.is_empty())
-        .collect();
-    // Tools that know only ASCII leave "Fu" in the column where the file says "Fuß".
-    let stripped = lemma_of(&name).replace(|c: char| !c.is_ascii(), "");
-    let spellings = [&*name, lemma_of(&name), &stripped].map(group_key);
-    let in_data_set = in_folder
-        && folder(2).as_deref() == Some("data")
-        && !name.contains('%')
-        && lemmas.len() == 1;
-    let is_named = |lemma: &&str| {
-        spellings.contains(&group_key(lemma)) || (in_data_set && starts_alike(lemma, &name))
-    };
-    let only_lemma = lemmas
-        .first()
-        .filter(|_| lemmas.len() == 1)
-        .map(|lemma| lemma.to_string());
-    if let Some(word) = lemmas.iter().all(is_named).then_some(name).or(only_lemma) {
-        rows.iter_mut().for_each(|row| row.word.clone_from(&word));
-    }
-    for row in rows.extract_if(.., |row| row.word.is_empty()) {
-        skips.add("uses with no lemma", row.place);
-    }
-    for row in rows {
-        row.folder = folder(if in_folder { 2 } else { 1 }).filter(|_| source.name.contains('/'));
-    }
 }
 
 fn add_clusters(rows: &mut [UseRow], path: &Path) -> Result<()> {
