@@ -90,7 +90,7 @@ impl Date {
             Self::day(year, month, day)
         };
         match number.unsigned_abs() {
-            0..2200 if number < 0 || number >= 100 => Some(Self::years(number, number)),
+            0..2200 if !(0..100).contains(&number) => Some(Self::years(number, number)),
             2200..100_000 if number > 0 => from_days(number - 25_569),
             100_000..220_000 if number > 0 => Self::month(number / 100, number % 100),
             10_000_000..22_000_000 if number > 0 => {

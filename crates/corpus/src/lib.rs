@@ -20,6 +20,7 @@ pub mod gold;
 mod input;
 pub mod limits;
 mod lines;
+mod listing;
 mod options;
 mod periods;
 mod preprocess;
@@ -51,7 +52,7 @@ pub const MANIFEST: &str = ".sensedrift-files.json";
 
 /// Reads use tables or corpora, whichever `inputs` hold, on the current rayon pool.
 pub fn read(inputs: &[Input], options: &ReadOptions, watch: &Watch) -> Result<Sample> {
-    let listing = input::Listing::new(inputs, options, watch)?;
+    let listing = listing::Listing::new(inputs, options, watch)?;
     if uses::are_use_tables(&listing, inputs, options)? {
         return uses::read(listing, inputs, options, watch);
     }

@@ -5,7 +5,8 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Block, Corpus, Metadata};
 use crate::formats::Body;
-use crate::input::{Listing, Source};
+use crate::input::Source;
+use crate::listing::Listing;
 use crate::periods::Periods;
 use crate::text::{Spelling, detect_language};
 use crate::{Error, Input, ReadOptions, Result, Watch, lemma_of, word_spans};

@@ -75,10 +75,14 @@ impl Scan {
             .iter()
             .for_each(|(name, count)| *documents.entry(group_key(name)).or_default() += count);
         let nothing = |place: String| {
-            Error::Invalid(format!(
-                "no text was found {place}{}",
-                census.skips.explanation()
-            ))
+            let causes = census.skips.explanation();
+            let is_unplaced = causes.contains("with no date") || causes.contains("with no group");
+            let advice = if is_unplaced {
+                "\nDates and groups come from file names, --date-column, --group-column or --metadata."
+            } else {
+                ""
+            };
+            Error::Invalid(format!("no text was found {place}{causes}{advice}"))
         };
         let names = self
             .corpus

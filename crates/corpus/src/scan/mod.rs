@@ -8,7 +8,7 @@ mod tokens;
 use serde::{Deserialize, Serialize};
 
 use crate::corpus::{Corpus, Pass};
-use crate::input::Listing;
+use crate::listing::Listing;
 use crate::skips::Skips;
 use crate::targets::{self, Target, Vocabulary};
 use crate::{Error, Input, ReadOptions, Result, Sample, Watch, uses};

@@ -11,6 +11,7 @@ use crate::corpus::{Corpus, Sentence, Traits};
 use crate::periods::group_key;
 use crate::skips::Skips;
 use crate::text::{WordClass, is_unspaced};
+use crate::word_list::split_tag;
 use crate::{Error, Result};
 
 /// A word is a name in a period if it looks like one this often.
@@ -138,11 +139,11 @@ pub(crate) fn discover(
             skips.add("words that are names in every period", name);
         } else {
             let target = targets.entry(name.clone()).or_insert_with(|| Target {
-                lemma: crate::lemma_of(&name).to_owned(),
+                lemma: split_tag(&name).0.to_owned(),
+                class: split_tag(&name).1,
                 name,
                 capital,
                 phrases: vec![vec![Vec::new()]],
-                ..Target::default()
             });
             let forms = family.iter().map(|(token, _)| token.to_lowercase());
             target.phrases[0][0]

@@ -1,5 +1,11 @@
 //! Undoing line wraps and the hyphens that come with them.
 
+use std::cell::LazyCell;
+
+use foldhash::HashSet;
+
+use super::{is_unspaced, is_word_char};
+
 /// Whether a line ends as a sentence does.
 pub(crate) fn ends_sentence(line: &str) -> bool {
     let closers = |c: char| c.is_whitespace() || "\"')]”’»«“」』".contains(c);
@@ -67,6 +73,7 @@ impl Layout {
 pub(crate) fn unwrap_lines(text: &str, layout: Option<Layout>) -> String {
     let lines: Vec<&str> = text.lines().map(str::trim).collect();
     let layout = layout.unwrap_or_else(|| Layout::guess(&lines));
+    let compounds = LazyCell::new(|| compounds(text));
     let mut joined = String::with_capacity(text.len() + 1);
     for (index, line) in lines
         .iter()
@@ -75,17 +82,38 @@ pub(crate) fn unwrap_lines(text: &str, layout: Option<Layout>) -> String {
     {
         let next = lines.get(index + 1).copied().unwrap_or_default();
         if let Some(start) = broken_word(line, next) {
-            joined.push_str(start);
+            let halves = (last_word(start), first_word(next));
+            joined.push_str(if line.ends_with('-') && compounds.contains(&halves) {
+                line
+            } else {
+                start
+            });
             continue;
         }
         joined.push_str(line);
         if next.is_empty() || !layout.runs_on(line, next) {
             joined.push('\n');
-        } else if !(line.ends_with(super::is_unspaced) || next.starts_with(super::is_unspaced)) {
+        } else if !(line.ends_with(is_unspaced) || next.starts_with(is_unspaced)) {
             joined.push(' ');
         }
     }
     joined
+}
+
+fn first_word(text: &str) -> &str {
+    text.split(|c| !is_word_char(c)).next().unwrap_or_default()
+}
+
+fn last_word(text: &str) -> &str {
+    text.rsplit(|c| !is_word_char(c)).next().unwrap_or_default()
+}
+
+/// The pairs of words that a text joins with a hyphen in mid-line, and so at a line end too.
+fn compounds(text: &str) -> HashSet<(&str, &str)> {
+    let halves = |at: usize| (last_word(&text[..at]), first_word(&text[at + 1..]));
+    memchr::memchr_iter(b'-', text.as_bytes())
+        .map(halves)
+        .collect()
 }
 
 /// The line as it joins the next, if a word is split between them.
@@ -94,7 +122,7 @@ fn broken_word<'a>(line: &'a str, next: &str) -> Option<&'a str> {
     // "Ein- und Ausgang" and "pre- and post-war" leave a hyphen hanging.
     let is_conjunction =
         ["and", "or", "und", "oder", "och", "eller", "og"].contains(&next.split(' ').next()?);
-    if !start.ends_with(super::is_word_char)
+    if !start.ends_with(is_word_char)
         || !next.starts_with(char::is_alphabetic)
         || (is_conjunction && line.ends_with('-') && start.rsplit(' ').next()?.len() > 2)
     {

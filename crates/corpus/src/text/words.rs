@@ -54,7 +54,8 @@ pub fn word_spans(text: &str) -> impl Iterator<Item = ByteSpan> + '_ {
                 at += 1;
             } else {
                 let c = char_at(at);
-                if !(is_combining_mark(c) || (!unspaced && is_word_char(c) && !is_unspaced(c))) {
+                let is_letter = !unspaced && is_word_char(c) && !is_unspaced(c);
+                if !is_letter && !is_combining_mark(c) {
                     break;
                 }
                 at += c.len_utf8();

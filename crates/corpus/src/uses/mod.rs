@@ -15,7 +15,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use crate::input::{Listing, Source, split_name};
+use crate::input::{Source, split_name};
+use crate::listing::Listing;
 
 use crate::skips::Skips;
 

@@ -120,6 +120,8 @@ fn wrapped_lines_are_joined_and_separate_lines_are_not() {
         uses_in("t.txt", wrapped, "--words government --lang en"),
         ["t: It was then that Mr. Brown told the [Government] of the United States what he knew."]
     );
+    let compound = "They are well-known to all of us, and well-\nknown to you.\n";
+    assert_eq!(uses_in("t.txt", compound, "--words well-known").len(), 2);
     let lemmas = "the cat sit on the mat\ncat be\nthe dog see the old cat in the garden behind the house\nend\n";
     assert_eq!(uses_in("t.txt", lemmas, "--words cat").len(), 3);
     assert_eq!(uses_in("t.txt", lemmas, "--words be"), ["t: cat [be]"]);
