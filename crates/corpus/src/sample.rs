@@ -112,6 +112,8 @@ pub struct UseDetails {
     pub lemma_span: Option<ByteSpan>,
     /// The sense that people gave it. Noise (cluster -1) has none.
     pub gold_cluster: Option<u32>,
+    /// Tokens before and after the target in its sentence, if the table marks the sentence.
+    pub tokens_around: Option<[u32; 2]>,
 }
 
 /// A range of UTF-8 bytes, on character boundaries.

@@ -95,6 +95,10 @@ impl Output {
         write().with_context(|| format!("cannot write {}", self.folder.join(name).display()))
     }
 
+    pub fn write_text(&self, name: &str, text: &str) -> Result<()> {
+        self.write(name, |file| Ok(file.write_all(text.as_bytes())?))
+    }
+
     pub fn write_json(&self, name: &str, value: &impl serde::Serialize) -> Result<()> {
         self.write(name, |file| {
             serde_json::to_writer_pretty(&mut *file, value)?;

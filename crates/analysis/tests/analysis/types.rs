@@ -26,7 +26,7 @@ fn train(text: &Text, negatives: usize, workers: usize) -> Embedding {
         negatives,
         ..SkipGram::default()
     };
-    options.train(text, 1, workers, &|_| ())
+    options.train(text, 1, workers, &|_| true)
 }
 
 #[test]

@@ -31,6 +31,14 @@ impl ByteSpan {
         self.start as usize..self.end as usize
     }
 
+    /// How many tokens between spaces stand before and after the one that the range is in.
+    pub fn tokens_around(self, text: &str) -> [u32; 2] {
+        let in_token = |c: char| !c.is_whitespace();
+        let before = text[..self.start as usize].trim_end_matches(in_token);
+        let after = text[self.end as usize..].trim_start_matches(in_token);
+        [before, after].map(|side| side.split_whitespace().count() as u32)
+    }
+
     /// The same range in characters.
     pub fn to_chars(self, text: &str) -> CharSpan {
         let start = text[..self.start as usize].chars().count() as u32;

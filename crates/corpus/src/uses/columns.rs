@@ -46,6 +46,8 @@ pub(super) struct Columns {
     /// The target's index among the lemmas.
     pub lemma_token: Option<usize>,
     pub tags: Option<usize>,
+    /// The target's sentence, as `start:end` in characters.
+    pub sentence: Option<usize>,
 }
 
 impl Columns {
@@ -95,6 +97,7 @@ impl Columns {
                 "target_index",
             ]),
             tags: column(&["context_pos"]),
+            sentence: column(&["indexes_target_sentence"]),
         }))
     }
 }

@@ -64,6 +64,8 @@ impl UseRow {
         let lemma_span = lemmas
             .zip(lemma_token)
             .and_then(|(lemmas, index)| token_span(lemmas, index));
+        let sentence = row.value(columns.sentence);
+        let tokens_around = sentence.and_then(|offsets| tokens_around(&found, offsets));
         Some(Self {
             place,
             input: source.input,
@@ -86,9 +88,22 @@ impl UseRow {
                 pos: cell(columns.pos),
                 lemma_span,
                 gold_cluster: row.value(columns.cluster).and_then(whole_number),
+                tokens_around,
             },
         })
     }
+}
+
+/// `None` unless `sentence` gives offsets that hold the target.
+fn tokens_around(found: &Located, sentence: &str) -> Option<[u32; 2]> {
+    let (start, end) = sentence.split_once(':')?;
+    let (start, end) = (whole_number(start)?, whole_number(end)?);
+    let sentence = CharSpan { start, end }.to_bytes(&found.context)?;
+    let target = ByteSpan {
+        start: found.span.start.checked_sub(sentence.start)?,
+        end: found.span.end - sentence.start,
+    };
+    (found.span.end <= sentence.end).then(|| target.tokens_around(&found.context[sentence.range()]))
 }
 
 /// The target, or why there is none and the cell at fault.

@@ -12,9 +12,15 @@ use crate::compare::RESULT_FILES;
 pub(super) struct Args {
     #[command(flatten)]
     run: RunArgs,
+
+    #[command(flatten)]
+    types: super::type_based::Args,
 }
 
-pub(super) fn run(Args { run }: &Args, out: &mut impl Write) -> Result<()> {
+pub(super) fn run(Args { run, types }: &Args, out: &mut impl Write) -> Result<()> {
+    if let Some(method) = types.method {
+        return super::type_based::run(method, types, run, out);
+    }
     Output::check(&run.out, "compare", &RESULT_FILES)?;
     let comparison = crate::compare(&run.session(), &run.inputs())?;
     comparison.save(&run.out)?;

@@ -2,8 +2,11 @@
 
 mod cache;
 mod compare;
+mod experiments;
+mod gold_data;
 mod terminal;
 mod train_head;
+mod type_based;
 mod uses;
 
 use std::ffi::OsString;
@@ -34,6 +37,18 @@ enum Command {
     Extract(RunArgs),
     /// Write a vector for each use
     Embed(RunArgs),
+    /// Score results against gold data
+    Evaluate(gold_data::EvaluateArgs),
+    /// Derive senses and change scores from people's judgments
+    Gold(gold_data::GoldArgs),
+    /// Write results as a SemEval or DIACR-Ita submission
+    Submit(gold_data::SubmitArgs),
+    /// Test whether clusters follow spelling, position, names or corpus
+    Bias(experiments::BiasArgs),
+    /// Try layers, preprocessing and measures against gold data
+    Sweep(experiments::SweepArgs),
+    /// Run the DIACR-Ita paper's submissions and the systems beside them
+    DiacrIta(experiments::DiacrItaArgs),
     /// Train a head for the sense space from sense-tagged text
     TrainHead(train_head::Args),
     /// Show or clear the cached vectors
@@ -97,6 +112,12 @@ fn dispatch(command: Command, out: &mut impl Write) -> Result<()> {
         Command::Compare(args) => compare::run(&args, out),
         Command::Extract(args) => uses::extract(&args, out),
         Command::Embed(args) => uses::embed(&args, out),
+        Command::Evaluate(args) => gold_data::evaluate(&args, out),
+        Command::Gold(args) => gold_data::gold(&args, out),
+        Command::Submit(args) => gold_data::submit(&args, out),
+        Command::Bias(args) => experiments::bias(&args, out),
+        Command::Sweep(args) => experiments::sweep(&args, out),
+        Command::DiacrIta(args) => experiments::diacr_ita(&args, out),
         Command::TrainHead(args) => train_head::run(&args, out),
         Command::Cache(args) => cache::run(&args, out),
         Command::Completions { shell } => {

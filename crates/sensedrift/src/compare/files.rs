@@ -15,7 +15,7 @@ use crate::Output;
 
 pub const RESULT_FILES: [&str; 4] = ["scores.tsv", "senses.tsv", "result.json", "run.json"];
 
-const COLUMNS: [&str; 13] = [
+pub(crate) const COLUMNS: [&str; 13] = [
     "word",
     "old",
     "new",

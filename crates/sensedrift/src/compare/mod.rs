@@ -11,6 +11,7 @@ use std::time::Instant;
 use anyhow::{Result, bail, ensure};
 use sensedrift_corpus::{Input, Sample};
 
+pub(crate) use files::COLUMNS;
 pub use files::{RESULT_FILES, Table};
 pub use results::*;
 
@@ -61,6 +62,13 @@ pub fn compare_sample(
     drop(embedded);
     drop(prepared);
     Ok(Comparison { run, sample, words })
+}
+
+/// Each period against the one before it, and then against the first.
+pub(crate) fn period_pairs(count: usize) -> impl Iterator<Item = [usize; 2]> {
+    (1..count)
+        .map(|new| [new - 1, new])
+        .chain((2..count).map(|new| [0, new]))
 }
 
 pub fn input_name(input: &Input) -> String {

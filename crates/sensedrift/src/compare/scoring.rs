@@ -37,9 +37,7 @@ pub(super) fn score_words(
         options,
     };
     let count = sample.periods.len();
-    let steps = (1..count)
-        .map(|new| [new - 1, new])
-        .chain((2..count).map(|new| [0, new]));
+    let steps = super::period_pairs(count);
     let pair = |periods: [usize; 2]| Pair {
         periods,
         drift: scorer.drift(periods),

@@ -67,14 +67,15 @@ struct Model<'a> {
 }
 
 impl SkipGram {
-    /// Trains on `workers` threads of the current pool, and reports the running words read.
+    /// Trains on `workers` threads of the current pool. `go_on` hears of the running words just
+    /// read, and can end training early.
     /// With one worker a seed always gives the same vectors; with more, updates interleave freely.
     pub fn train(
         self,
         text: &Text,
         seed: u64,
         workers: usize,
-        progress: &(dyn Fn(u64) + Sync),
+        go_on: &(dyn Fn(u64) -> bool + Sync),
     ) -> Embedding {
         let options = Self {
             dimensions: self.dimensions.max(1),
@@ -106,7 +107,7 @@ impl SkipGram {
         let seeds: Vec<u64> = (0..workers.max(1)).map(|_| random.random()).collect();
         seeds
             .par_iter()
-            .for_each(|seed| work(&model, text, &next_batch, *seed, progress));
+            .for_each(|seed| work(&model, text, &next_batch, *seed, go_on));
 
         let values = (0..words.len()).flat_map(|row| &inputs.row(row)[..width]);
         let vectors = Vectors::new(values.copied().collect(), width);
@@ -135,7 +136,7 @@ fn work(
     text: &Text,
     next_batch: &AtomicUsize,
     seed: u64,
-    progress: &(dyn Fn(u64) + Sync),
+    go_on: &(dyn Fn(u64) -> bool + Sync),
 ) {
     let mut worker = Worker::new(model, seed);
     let (batches, epochs) = (text.ends.len().div_ceil(BATCH), model.options.epochs);
@@ -154,6 +155,8 @@ fn work(
             worker.train(sentence, FIRST_RATE + (LAST_RATE - FIRST_RATE) * done);
             read += sentence.len() as u64;
         }
-        progress(read);
+        if !go_on(read) {
+            return;
+        }
     }
 }

@@ -1,0 +1,378 @@
+//! Layers × preprocessing × measures against gold data, with one encoding per preprocessing.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use rayon::prelude::*;
+use sensedrift_analysis::Vectors;
+use sensedrift_analysis::clustering::Algorithm;
+use sensedrift_analysis::labelling::Labelling;
+use sensedrift_analysis::measures::{ClusterCounts, Measure};
+use sensedrift_analysis::stats::spearman;
+use sensedrift_corpus::{Input, Preprocess, Sample, Use};
+use sensedrift_encoder::LayerSet;
+use serde::{Deserialize, Serialize};
+
+use super::evaluate::{confusion, listed};
+use super::factors::{ClusterBias, form_labels};
+use super::truth::{Truth, match_words, paired};
+use super::{TABLES, two_periods};
+use crate::{Embedded, Model, Output, Purpose, Session, Settings, SpaceChoice, SpaceKind};
+
+/// What to try. The model, window and extra measures come from the [`Settings`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct SweepOptions {
+    /// Empty for the paper's five.
+    pub layers: Vec<LayerSet>,
+    /// Empty for all that the input allows.
+    pub preprocess: Vec<Preprocess>,
+    pub clustering: Algorithm,
+}
+
+/// One data set of a sweep.
+#[derive(Clone, Debug, Default)]
+pub struct SweepInput {
+    pub inputs: Vec<Input>,
+    /// In place of the settings' model.
+    pub model: Option<String>,
+    /// In place of the input's own gold clusters.
+    pub gold: Option<PathBuf>,
+}
+
+/// The contents of `sweep.json`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sweep {
+    pub settings: Settings,
+    pub clustering: Algorithm,
+    pub preprocess: Vec<Preprocess>,
+    pub measures: Vec<Measure>,
+    /// Whether the layer sets are the paper's five, of which some tables show only a few.
+    pub paper_layers: bool,
+    pub data: Vec<SweptData>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SweptData {
+    pub name: String,
+    pub model: String,
+    pub layers: Vec<LayerSet>,
+    pub rows: Vec<SweepRow>,
+    pub encoding_seconds: f64,
+}
+
+/// The results for one preprocessing and layer set.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SweepRow {
+    pub preprocess: Preprocess,
+    pub layers: LayerSet,
+    pub results: Vec<MeasureResult>,
+    /// The mean over words.
+    pub clusters: ClusterBias,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct MeasureResult {
+    pub measure: Measure,
+    /// Against graded gold change.
+    pub spearman: Option<f64>,
+    /// Spearman's ρ against the JSD of each word's forms between the periods.
+    pub form_correlation: Option<f64>,
+    /// Against binary gold change, when the `best_top` highest words are labelled.
+    pub best_f1: Option<f64>,
+    pub best_top: Option<usize>,
+}
+
+/// One word under one setting.
+struct Measured<'a> {
+    word: &'a str,
+    values: Vec<Option<f64>>,
+    form_change: Option<f64>,
+    clusters: ClusterBias,
+}
+
+pub(super) fn preprocess_name(preprocess: Preprocess) -> &'static str {
+    match preprocess {
+        Preprocess::Token => "token",
+        Preprocess::Lemma => "lemma",
+        Preprocess::TokLem => "toklem",
+    }
+}
+
+/// The 2021 paper's layer sets for a model of any depth: 1, 12, 1+12, 1-4 and 9-12.
+pub(super) fn paper_layers(depth: usize) -> Result<[LayerSet; 5]> {
+    let ends = format!("1+{depth}").parse().map_err(anyhow::Error::msg)?;
+    Ok([
+        LayerSet::single(1),
+        LayerSet::single(depth),
+        ends,
+        LayerSet::top(4, depth.min(4)),
+        LayerSet::top(4, depth),
+    ])
+}
+
+/// Runs the 2021 paper's experiments, in the raw space unless the settings say `standard`.
+pub fn sweep(session: &Session, data: &[SweepInput], options: &SweepOptions) -> Result<Sweep> {
+    let space = session.settings.space.unwrap_or(SpaceKind::Raw);
+    ensure!(
+        space != SpaceKind::Sense && session.settings.head.is_none(),
+        "a head fits one layer set, so a sweep takes --space raw or standard"
+    );
+    ensure!(!data.is_empty(), "there is nothing to sweep");
+    let mut sweep = Sweep {
+        settings: Settings {
+            space: Some(space),
+            ..session.settings.clone()
+        },
+        clustering: options.clustering,
+        preprocess: match &options.preprocess[..] {
+            [] => vec![Preprocess::Token, Preprocess::Lemma, Preprocess::TokLem],
+            chosen => chosen.to_vec(),
+        },
+        measures: vec![
+            Measure::Apd,
+            Measure::Cos,
+            Measure::ApdOld,
+            Measure::ApdNew,
+            Measure::Jsd(options.clustering),
+        ],
+        paper_layers: options.layers.is_empty(),
+        data: Vec::new(),
+    };
+    for measure in &session.settings.measure {
+        if !sweep.measures.contains(measure) {
+            sweep.measures.push(*measure);
+        }
+    }
+    session.install(|| {
+        // Every input is read first, so that a fault in the last does not waste the encoding.
+        let read = data
+            .iter()
+            .map(|input| read_with_truth(session, input))
+            .collect::<Result<Vec<_>>>()?;
+        for (input, (sample, truth)) in data.iter().zip(&read) {
+            let mut session = session.clone();
+            session.settings.model = input.model.clone().unwrap_or(session.settings.model);
+            let swept = sweep.run(&session, data_name(&input.inputs), sample, truth, options)?;
+            sweep.data.push(swept);
+        }
+        Ok(sweep)
+    })
+}
+
+fn data_name(inputs: &[Input]) -> String {
+    let name = crate::compare::input_name(&inputs[0]);
+    let path = std::path::absolute(&name).unwrap_or_default();
+    let named = path
+        .ancestors()
+        .nth(usize::from(inputs.len() > 1))
+        .and_then(Path::file_name);
+    named
+        .filter(|_| matches!(inputs[0], Input::Path(_)))
+        .map_or(name, |part| part.to_string_lossy().into())
+}
+
+fn read_with_truth(session: &Session, input: &SweepInput) -> Result<(Sample, Truth)> {
+    let sample = session.read(&input.inputs)?;
+    two_periods(&sample)?;
+    let truth = Truth::for_sample(&sample, input.gold.as_deref())?;
+    let truth = truth.context("the input has no gold clusters; give gold scores with --gold")?;
+    let is_scored = |word: &&sensedrift_corpus::Word| {
+        let uses_in = |period| {
+            word.uses
+                .iter()
+                .filter(|word_use| sample.period_of(word_use) == period)
+                .count()
+        };
+        uses_in(0).min(uses_in(1)) >= sample.min_uses
+    };
+    let (scored, rare): (Vec<_>, Vec<_>) = sample.words.iter().partition(is_scored);
+    ensure!(
+        !scored.is_empty(),
+        "no word has {} uses in both periods",
+        sample.min_uses
+    );
+    let mut left_out = vec![(
+        "Words with too few uses",
+        rare.iter().map(|word| &*word.name).collect::<Vec<_>>(),
+    )];
+    if let Some(gold) = truth.graded.as_ref().or(truth.binary.as_ref()) {
+        let found = match_words(sample.words.iter().map(|word| (&*word.name, 0.0)), gold);
+        let absent = gold
+            .scored()
+            .zip(&found)
+            .filter(|(_, found)| found.is_none());
+        left_out.push((
+            "Gold words not in the input",
+            absent.map(|((word, _), _)| word).collect(),
+        ));
+        let lacks_gold = |name: &&str| !found.iter().flatten().any(|(word, _)| word == name);
+        left_out.push((
+            "Words with no gold score",
+            scored
+                .iter()
+                .map(|word| &*word.name)
+                .filter(lacks_gold)
+                .collect(),
+        ));
+    }
+    for (cause, words) in left_out.iter().filter(|(_, words)| !words.is_empty()) {
+        session.monitor.say(&format!(
+            "{cause}, left out of ρ and F1: {}.",
+            listed(words)
+        ));
+    }
+    Ok((sample, truth))
+}
+
+impl Sweep {
+    fn run(
+        &self,
+        session: &Session,
+        name: String,
+        sample: &Sample,
+        truth: &Truth,
+        options: &SweepOptions,
+    ) -> Result<SweptData> {
+        let mut model = Model::open(session)?;
+        let layers = match self.paper_layers {
+            true => paper_layers(model.checkpoint.depth())?.to_vec(),
+            false => options.layers.clone(),
+        };
+        let choice = SpaceChoice::without_head(
+            self.settings.space.unwrap_or(SpaceKind::Raw),
+            layers.clone(),
+        );
+        let mut rows = Vec::new();
+        for &preprocess in &self.preprocess {
+            let prepared = match sample.preprocessed(preprocess) {
+                Ok(prepared) => prepared,
+                Err(error) if options.preprocess.is_empty() => {
+                    session
+                        .monitor
+                        .say(&format!("A column stays empty: {error}."));
+                    continue;
+                }
+                Err(error) => bail!(error),
+            };
+            let embedded = Embedded::new(&mut model, &prepared, &choice, Purpose::Vectors)?;
+            embedded.dropped(session);
+            for (set, layers) in layers.iter().enumerate() {
+                session.check_cancelled()?;
+                let words = (0..sample.words.len())
+                    .into_par_iter()
+                    .map(|word| self.measure(sample, &embedded, word, set));
+                let words: Vec<Measured> =
+                    words.filter_map(Result::transpose).collect::<Result<_>>()?;
+                rows.push(SweepRow {
+                    preprocess,
+                    layers: layers.clone(),
+                    results: (0..self.measures.len())
+                        .map(|index| self.judge(index, &words, truth))
+                        .collect(),
+                    clusters: ClusterBias::mean(
+                        &words.iter().map(|word| &word.clusters).collect::<Vec<_>>(),
+                    ),
+                });
+            }
+        }
+        Ok(SweptData {
+            name,
+            model: session.settings.model.clone(),
+            layers,
+            rows,
+            encoding_seconds: model.work.encoding_seconds,
+        })
+    }
+
+    fn measure<'a>(
+        &self,
+        sample: &'a Sample,
+        embedded: &Embedded,
+        word: usize,
+        set: usize,
+    ) -> Result<Option<Measured<'a>>> {
+        let (found, seed) = (embedded.word(word, set)?, self.settings.read.seed);
+        let [old, new]: [Vectors; 2] =
+            [0, 1].map(|period| found.vectors.select(found.rows_in(period)));
+        if old.len().min(new.len()) < sample.min_uses {
+            return Ok(None);
+        }
+        // In the order that `compare --measure jsd` clusters them in, so that the two agree.
+        let rows: Vec<usize> = found.rows_in(0).chain(found.rows_in(1)).collect();
+        let uses: Vec<&Use> = rows
+            .iter()
+            .map(|row| &sample.words[word].uses[found.uses[*row]])
+            .collect();
+        let clusters = self.clustering.cluster(&found.vectors.select(rows), seed);
+        let change = |labels: &[u32]| {
+            ClusterCounts::new(&labels[..old.len()], &labels[old.len()..]).graded()
+        };
+        let value = |measure: &Measure| match *measure == Measure::Jsd(self.clustering) {
+            true => change(&clusters),
+            false => measure.of(&old, &new, seed),
+        };
+        Ok(Some(Measured {
+            word: &sample.words[word].name,
+            values: self.measures.iter().map(value).collect(),
+            form_change: change(&form_labels(sample, &uses)),
+            clusters: ClusterBias::of(sample, &uses, &clusters, seed),
+        }))
+    }
+
+    fn judge(&self, index: usize, words: &[Measured], truth: &Truth) -> MeasureResult {
+        let scores = || {
+            words
+                .iter()
+                .filter_map(|word| Some((word.word, word.values[index]?)))
+        };
+        let with_forms: Vec<_> = words
+            .iter()
+            .filter_map(|word| word.values[index].zip(word.form_change))
+            .collect();
+        let best = truth.binary.as_ref().and_then(|gold| {
+            let pairs = paired(scores(), gold);
+            let f1 = |k| (confusion(&pairs, Labelling::Top(k)).f1(), k);
+            (1..=pairs.len()).map(f1).min_by(|a, b| b.0.total_cmp(&a.0))
+        });
+        MeasureResult {
+            measure: self.measures[index],
+            spearman: truth
+                .graded
+                .as_ref()
+                .and_then(|gold| spearman(&paired(scores(), gold))),
+            form_correlation: spearman(&with_forms),
+            best_f1: best.map(|(f1, _)| f1),
+            best_top: best.map(|(_, k)| k),
+        }
+    }
+
+    /// Writes `sweep.json`, `sweep.tsv` and a `table-NAME.tsv` for each of [`TABLES`].
+    pub fn save(&self, folder: &Path) -> Result<()> {
+        let output = Output::begin(folder, "sweep")?;
+        output.write_json("sweep.json", self)?;
+        output.write_text("sweep.tsv", &self.full_table().to_tsv())?;
+        for (name, table) in TABLES
+            .iter()
+            .filter_map(|name| Some((name, self.table(name)?)))
+        {
+            output.write_text(&format!("table-{name}.tsv"), &table.to_tsv())?;
+        }
+        output.commit()
+    }
+}
+
+impl SweptData {
+    /// `place` is an index into `layers`.
+    pub fn row(&self, preprocess: Preprocess, place: usize) -> Option<&SweepRow> {
+        self.rows
+            .iter()
+            .find(|row| row.preprocess == preprocess && Some(&row.layers) == self.layers.get(place))
+    }
+}
+
+impl SweepRow {
+    pub fn result(&self, measure: Measure) -> Option<&MeasureResult> {
+        self.results.iter().find(|result| result.measure == measure)
+    }
+}
