@@ -17,6 +17,7 @@ mod embed;
 mod head;
 mod output;
 pub mod papers;
+mod report;
 mod session;
 mod settings;
 mod space;

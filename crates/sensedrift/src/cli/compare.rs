@@ -24,9 +24,5 @@ pub(super) fn run(Args { run, types }: &Args, out: &mut impl Write) -> Result<()
     Output::check(&run.out, "compare", &RESULT_FILES)?;
     let comparison = crate::compare(&run.session(), &run.inputs())?;
     comparison.save(&run.out)?;
-    let scores = comparison.scores();
-    for row in std::iter::once(&scores.header).chain(&scores.rows).take(31) {
-        writeln!(out, "{}", row.join("\t"))?;
-    }
-    Ok(())
+    Ok(super::ranking::write(out, &comparison, &run.out)?)
 }

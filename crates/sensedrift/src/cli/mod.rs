@@ -4,6 +4,9 @@ mod cache;
 mod compare;
 mod experiments;
 mod gold_data;
+mod layout;
+mod ranking;
+mod show;
 mod terminal;
 mod train_head;
 mod type_based;
@@ -33,6 +36,8 @@ use crate::{Session, Settings};
 enum Command {
     /// Rank words by how much their meaning changed
     Compare(compare::Args),
+    /// Print the senses and examples of one word from a comparison
+    Show(show::Args),
     /// Write the sampled uses, in the form that DURel takes
     Extract(RunArgs),
     /// Write a vector for each use
@@ -110,6 +115,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
 fn dispatch(command: Command, out: &mut impl Write) -> Result<()> {
     match command {
         Command::Compare(args) => compare::run(&args, out),
+        Command::Show(args) => show::run(&args, out),
         Command::Extract(args) => uses::extract(&args, out),
         Command::Embed(args) => uses::embed(&args, out),
         Command::Evaluate(args) => gold_data::evaluate(&args, out),

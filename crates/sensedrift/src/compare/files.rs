@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::{Comparison, FORMAT, Run, WordResult};
 use crate::Output;
 
-pub const RESULT_FILES: [&str; 4] = ["scores.tsv", "senses.tsv", "result.json", "run.json"];
+pub const RESULT_FILES: [&str; 5] = ["scores.tsv", "report.html", "senses.tsv", "result.json", "run.json"];
 
 pub(crate) const COLUMNS: [&str; 13] = [
     "word",
@@ -119,6 +119,7 @@ impl Comparison {
         output.write("result.json", |file| {
             Ok(serde_json::to_writer(file, &details)?)
         })?;
+        output.write("report.html", |file| Ok(file.write_all(self.report_html().as_bytes())?))?;
         output.write_json("run.json", &self.run)?;
         output.commit()
     }

@@ -1,0 +1,43 @@
+// Palettes for colour-blind readers. Figures also tell groups apart by shape or by a label.
+
+export const INK = "#1f2328";
+export const MUTED = "#59636e";
+export const CHANGED = "#b8430f";
+export const UNCHANGED = "#7b8794";
+export const BAND = "#e6eaee";
+
+// Okabe and Ito's palette, then some of Paul Tol's.
+const GROUPS =
+  "#0072b2 #e69f00 #009e73 #cc79a7 #56b4e9 #d55e00 #332288 #ddcc77 #882255 #999933 #444444 #bbbbbb".split(
+    " ",
+  );
+
+/**
+ * How the nth sense or form looks.
+ * @param {string} label
+ * @param {number} index
+ */
+export const groupSwatch = (label, index) => ({
+  label,
+  colour: GROUPS[index % GROUPS.length],
+  symbol: d3.symbolsFill[[0, 5, 3, 2, 1, 4, 6][index % 7]],
+});
+
+/** @param {number} sense */
+export const senseSwatch = (sense) => groupSwatch(`Sense ${sense + 1}`, sense);
+
+/**
+ * From light to dark as time passes.
+ * @param {Period[]} periods
+ */
+export const periodSwatches = (periods) =>
+  periods.map(({ name }, index) => ({
+    ...groupSwatch(name, index),
+    colour: d3.interpolateViridis(0.8 - (0.75 * index) / (periods.length - 1)),
+  }));
+
+/** @param {{figures: Figures}} row */
+export const verdictColour = (row) => (row.figures.changed ? CHANGED : UNCHANGED);
+
+/** @param {string} background */
+export const inkOn = (background) => (d3.lab(background).l > 52 ? "#000" : "#fff");

@@ -1,0 +1,135 @@
+// The pages of `sweep` and `bias`: each table of figures as a heat map.
+
+import { inkOn } from "./colours.js";
+import { settingsSection } from "./checks.js";
+import { h, hint, section } from "./dom.js";
+import { figure, marginFor, plot, textWidth } from "./figure.js";
+import { shortened } from "./format.js";
+import { numberColumn, table, textColumn } from "./table.js";
+
+const ROW_HEIGHT = 24;
+/** A longer map would not be read; its table has every row. */
+const MAX_MAP_ROWS = 100;
+
+/** Every figure is a correlation, an ARI or an F1, so one scale serves all maps. */
+const heat = d3
+  .scaleLinear([-1, 0, 0.5, 1], ["#b35806", "#f7f7f7", "#6baed6", "#08306b"])
+  .interpolate(d3.interpolateLab);
+
+/** @param {string} cell */
+const numberIn = (cell) => (cell && Number.isFinite(Number(cell)) ? Number(cell) : null);
+
+/**
+ * Figures on the scale have decimals. Counts and text have none, and stay in the table.
+ * @param {Grid} grid
+ */
+const mappedColumns = ({ header, rows, labels }) =>
+  d3.range(labels, header.length).filter((column) => rows.some((row) => /^-?\d\.\d+$/.test(row[column])));
+
+/**
+ * One map for each group of rows that differ only in their last label.
+ * @param {Grid} grid
+ * @param {number} width
+ */
+function heatMaps(grid, width) {
+  const [last, columns] = [grid.labels - 1, mappedColumns(grid)];
+  const titles = grid.header.map((title) => shortened(title, 24));
+  const name = (/** @type {string[]} */ row) => shortened(row[last], 24);
+  const marginLeft = marginFor(grid.rows.map(name)) + (last > 0 ? 20 : 0);
+  const needed = Math.max(52, marginFor(columns.map((column) => titles[column])));
+  const isTight = marginLeft + needed * columns.length > width;
+  const cellWidth = isTight ? Math.max(44, (width - marginLeft - 60) / columns.length) : needed;
+
+  return d3
+    .groups(grid.rows, (row) => row.slice(0, last).join(": "))
+    .map(([title, group]) => {
+      const rows = group.slice(0, MAX_MAP_ROWS);
+      const cells = d3.cross(d3.range(rows.length), columns, (y, x) => ({
+        x,
+        y,
+        value: numberIn(rows[y][x]),
+      }));
+      const colour = (/** @type {(typeof cells)[number]} */ { value }) =>
+        value === null ? "#fff" : heat(value);
+      const marginTop = (isTight ? needed * 0.7 + 8 : 22) + (title ? 22 : 0);
+      const body = cellWidth * columns.length;
+      const marginRight = Math.max(isTight ? 60 : 20, textWidth(title) * 1.1 - body + 10);
+      return plot({
+        width: marginLeft + body + marginRight,
+        height: marginTop + ROW_HEIGHT * rows.length + 16,
+        marginLeft,
+        marginRight,
+        marginTop,
+        marginBottom: 16,
+        padding: 0.04,
+        x: {
+          axis: "top",
+          label: null,
+          tickSize: 0,
+          tickPadding: 6,
+          tickFormat: (column) => titles[column],
+          tickRotate: isTight ? -40 : 0,
+        },
+        y: {
+          label: last > 0 ? grid.header[last] : null,
+          tickSize: 0,
+          tickPadding: 6,
+          tickFormat: (row) => name(rows[row]),
+        },
+        marks: [
+          Plot.cell(cells, { x: "x", y: "y", fill: colour }),
+          Plot.text(cells, {
+            x: "x",
+            y: "y",
+            text: ({ x, y }) => rows[y][x].replace("-", "−") || "–",
+            fill: (cell) => inkOn(colour(cell)),
+          }),
+          Plot.text([title], { frameAnchor: "top-left", dy: 4 - marginTop, fontWeight: "bold" }),
+        ],
+      });
+    });
+}
+
+/** @param {Analysis["sections"][number]} part */
+function gridSection({ grid, explanation }) {
+  /** @type {Column<string[]>[]} */
+  const columns = grid.header.map((title, column) => {
+    const isText =
+      column < grid.labels || grid.rows.some((row) => row[column] && numberIn(row[column]) === null);
+    if (isText) return textColumn(title, (row) => row[column], column < grid.labels ? "" : "gist");
+    return numberColumn(
+      title,
+      (row) => numberIn(row[column]),
+      d3.format(mappedColumns(grid).includes(column) ? ".3f" : ","),
+    );
+  });
+  const isCut = grid.labels === 1 && grid.rows.length > MAX_MAP_ROWS;
+  const caption = [
+    "Blue is positive and orange negative; darker is stronger.",
+    isCut && ` The first ${MAX_MAP_ROWS} rows are drawn; the table has all.`,
+  ];
+  return section(
+    grid.title,
+    hint(explanation),
+    mappedColumns(grid).length
+      ? figure({ name: grid.title, caption, draw: (width) => heatMaps(grid, width) }).element
+      : h("p", {}, "The input gives none of these figures."),
+    h(
+      "details",
+      {},
+      h("summary", {}, "As a table"),
+      table({ name: grid.title, rows: grid.rows, columns }).element,
+    ),
+  );
+}
+
+/** @param {Analysis} analysis */
+export const analysisPage = ({ title, summary, sections, settings }) =>
+  h(
+    "article",
+    {},
+    h("h1", {}, title),
+    summary.map((text, index) => h("p", { class: index ? "" : "lede" }, text)),
+    sections.map(gridSection),
+    settingsSection(settings),
+  );
