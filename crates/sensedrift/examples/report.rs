@@ -18,11 +18,16 @@ fn main() -> Result<()> {
         let mut word = comparison.sample.words[index % known].clone();
         word.name += &(index / known).to_string();
         comparison.sample.words.push(word);
-        comparison.words.push(comparison.words[index % known].clone());
+        comparison
+            .words
+            .push(comparison.words[index % known].clone());
     }
     let started = Instant::now();
     let html = comparison.report_html();
     let (words, seconds) = (comparison.words.len(), started.elapsed().as_secs_f64());
-    println!("{words} words: {:.1} MB, made in {seconds:.2} s", html.len() as f64 / 1e6);
+    println!(
+        "{words} words: {:.1} MB, made in {seconds:.2} s",
+        html.len() as f64 / 1e6
+    );
     Ok(std::fs::write(page, html)?)
 }

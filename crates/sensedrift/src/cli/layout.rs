@@ -9,7 +9,10 @@ use crate::report::story::isolated;
 /// Users' text on one line, with nothing that could steer the terminal or reorder the line.
 pub(super) fn inert(text: &str) -> String {
     let overrides_direction = |c: char| matches!(c, '\u{202a}'..='\u{202e}');
-    text.replace(overrides_direction, "").replace(|c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}'), " ")
+    text.replace(overrides_direction, "").replace(
+        |c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}'),
+        " ",
+    )
 }
 
 #[derive(Clone, Copy)]
@@ -19,7 +22,11 @@ pub(super) enum Align {
 }
 
 /// Writes rows under a header, leaving out the columns in which every cell is empty.
-pub(super) fn write_columns(out: &mut impl Write, header: &[(&str, Align)], rows: &[Vec<String>]) -> io::Result<()> {
+pub(super) fn write_columns(
+    out: &mut impl Write,
+    header: &[(&str, Align)],
+    rows: &[Vec<String>],
+) -> io::Result<()> {
     let mut lines = vec![String::new(); rows.len() + 1];
     for (column, &(title, align)) in header.iter().enumerate() {
         if rows.iter().all(|row| row[column].is_empty()) {
@@ -36,7 +43,9 @@ pub(super) fn write_columns(out: &mut impl Write, header: &[(&str, Align)], rows
             });
         }
     }
-    lines.iter().try_for_each(|line| writeln!(out, "{}", line.trim_end()))
+    lines
+        .iter()
+        .try_for_each(|line| writeln!(out, "{}", line.trim_end()))
 }
 
 #[cfg(test)]
@@ -45,9 +54,19 @@ mod tests {
 
     #[test]
     fn columns_line_up_in_any_script() {
-        let rows = ["手机", "cafe\u{301}", "ספר", "a\u{1b}\u{202e}b"].map(|word| vec![word.into(), String::new(), "1".into()]);
+        let rows = ["手机", "cafe\u{301}", "ספר", "a\u{1b}\u{202e}b"]
+            .map(|word| vec![word.into(), String::new(), "1".into()]);
         let mut out = Vec::new();
-        write_columns(&mut out, &[("word", Align::Left), ("note", Align::Left), ("no", Align::Right)], &rows).unwrap();
+        write_columns(
+            &mut out,
+            &[
+                ("word", Align::Left),
+                ("note", Align::Left),
+                ("no", Align::Right),
+            ],
+            &rows,
+        )
+        .unwrap();
         let expected = "word  no\n手机   1\ncafe\u{301}   1\n\u{2068}ספר\u{2069}    1\na b    1\n";
         assert_eq!(String::from_utf8(out).unwrap(), expected);
     }

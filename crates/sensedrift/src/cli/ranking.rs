@@ -14,23 +14,64 @@ use crate::session::counted;
 const SHOWN: usize = 20;
 
 /// The best words, each with its largest change, and where to read on.
-pub(super) fn write(out: &mut impl Write, comparison: &Comparison, folder: &Path) -> io::Result<()> {
+pub(super) fn write(
+    out: &mut impl Write,
+    comparison: &Comparison,
+    folder: &Path,
+) -> io::Result<()> {
     let order = comparison.words_by_change();
     let rows = order.iter().take(SHOWN).enumerate().map(|(rank, &word)| {
         let name = &comparison.sample.words[word].name;
-        (format!("{}", rank + 1), name.as_str(), word, comparison.words[word].main_pair())
+        (
+            format!("{}", rank + 1),
+            name.as_str(),
+            word,
+            comparison.words[word].main_pair(),
+        )
     });
     write_rows(out, comparison, rows)?;
 
-    let main_figures = || comparison.words.iter().filter_map(|word| word.pairs[word.main_pair()].figures.as_ref());
-    let (scored, changed) = (main_figures().count(), main_figures().filter(|figures| figures.changed).count());
-    write!(out, "\n{} of {} changed", HumanCount(changed as u64), counted(scored as u64, "word"))?;
+    let main_figures = || {
+        comparison
+            .words
+            .iter()
+            .filter_map(|word| word.pairs[word.main_pair()].figures.as_ref())
+    };
+    let (scored, changed) = (
+        main_figures().count(),
+        main_figures().filter(|figures| figures.changed).count(),
+    );
+    write!(
+        out,
+        "\n{} of {} changed",
+        HumanCount(changed as u64),
+        counted(scored as u64, "word")
+    )?;
     if scored < order.len() {
-        write!(out, ", and {} more could not be scored", HumanCount((order.len() - scored) as u64))?;
+        write!(
+            out,
+            ", and {} more could not be scored",
+            HumanCount((order.len() - scored) as u64)
+        )?;
     }
-    writeln!(out, ".{}", if order.len() > SHOWN { " All are in scores.tsv." } else { "" })?;
-    let (report, folder) = (folder.join("report.html"), inert(&folder.display().to_string()));
-    writeln!(out, "Open {}, or run: sensedrift show {folder} WORD", inert(&report.display().to_string()))
+    writeln!(
+        out,
+        ".{}",
+        if order.len() > SHOWN {
+            " All are in scores.tsv."
+        } else {
+            ""
+        }
+    )?;
+    let (report, folder) = (
+        folder.join("report.html"),
+        inert(&folder.display().to_string()),
+    );
+    writeln!(
+        out,
+        "Open {}, or run: sensedrift show {folder} WORD",
+        inert(&report.display().to_string())
+    )
 }
 
 /// Each row is a rank and a name to print, either of which may be empty, then a word and a pair.
@@ -42,11 +83,26 @@ pub(super) fn write_rows<'a>(
     let run = &comparison.run;
     let cells = |(rank, name, word, pair): (String, &str, usize, usize)| {
         let result = &comparison.words[word].pairs[pair];
-        let periods = run.pairs[pair].periods.map(|period| if run.pairs.len() > 1 { &*run.periods[period].name } else { "" });
+        let periods = run.pairs[pair].periods.map(|period| {
+            if run.pairs.len() > 1 {
+                &*run.periods[period].name
+            } else {
+                ""
+            }
+        });
         let mut cells = vec![rank, name.into()];
         cells.extend(periods.map(String::from));
-        cells.extend(result.figures.as_ref().map(figure_cells).unwrap_or_default());
-        cells.extend([format!("{} / {}", result.uses[0], result.uses[1]), result.note()]);
+        cells.extend(
+            result
+                .figures
+                .as_ref()
+                .map(figure_cells)
+                .unwrap_or_default(),
+        );
+        cells.extend([
+            format!("{} / {}", result.uses[0], result.uses[1]),
+            result.note(),
+        ]);
         cells
     };
     let header = [
@@ -65,5 +121,9 @@ pub(super) fn write_rows<'a>(
 
 fn figure_cells(figures: &Figures) -> [String; 3] {
     let interval = format!("{:.2} to {:.2}", figures.score_low, figures.score_high);
-    [format!("{:.2}", figures.score), interval, if figures.changed { "yes" } else { "no" }.into()]
+    [
+        format!("{:.2}", figures.score),
+        interval,
+        if figures.changed { "yes" } else { "no" }.into(),
+    ]
 }

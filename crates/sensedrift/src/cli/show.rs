@@ -38,7 +38,10 @@ pub(super) fn run(args: &Args, out: &mut impl Write) -> Result<()> {
     let Some(wanted) = &args.word else {
         return Ok(ranking::write(out, &comparison, &args.out)?);
     };
-    let view = View { index: find(&comparison.sample, wanted)?, comparison: &comparison };
+    let view = View {
+        index: find(&comparison.sample, wanted)?,
+        comparison: &comparison,
+    };
     let examples = if args.all { usize::MAX } else { args.examples };
     view.write_verdict(out)?;
     view.write_senses(out, examples)?;
@@ -51,20 +54,40 @@ fn find(sample: &Sample, wanted: &str) -> Result<usize> {
     let exact: String = wanted.trim().nfc().collect();
     let folded = exact.to_lowercase();
     let is_wanted = |text: &str| text.to_lowercase() == folded;
-    let matching = |test: &dyn Fn(&Word) -> bool| -> Vec<usize> { (0..sample.words.len()).filter(|&index| test(&sample.words[index])).collect() };
-    let names = |found: &[usize]| found.iter().take(8).map(|&index| &*sample.words[index].name).collect::<Vec<_>>().join(", ");
+    let matching = |test: &dyn Fn(&Word) -> bool| -> Vec<usize> {
+        (0..sample.words.len())
+            .filter(|&index| test(&sample.words[index]))
+            .collect()
+    };
+    let names = |found: &[usize]| {
+        found
+            .iter()
+            .take(8)
+            .map(|&index| &*sample.words[index].name)
+            .collect::<Vec<_>>()
+            .join(", ")
+    };
     let tests: [&dyn Fn(&Word) -> bool; 3] = [
         &|word| word.name == exact,
         &|word| is_wanted(&word.name) || is_wanted(&word.lemma),
         &|word| word.forms.iter().any(|form| is_wanted(&form.text)),
     ];
-    match tests.into_iter().map(matching).find(|found| !found.is_empty()).as_deref() {
+    match tests
+        .into_iter()
+        .map(matching)
+        .find(|found| !found.is_empty())
+        .as_deref()
+    {
         Some(&[only]) => Ok(only),
         Some(several) => bail!("{wanted:?} could be any of {}", names(several)),
         None => {
             let start: String = folded.chars().take(4).collect();
             let alike = matching(&|word| word.name.to_lowercase().starts_with(&start));
-            let hint = if alike.is_empty() { "scores.tsv lists them".into() } else { format!("try {}", names(&alike)) };
+            let hint = if alike.is_empty() {
+                "scores.tsv lists them".into()
+            } else {
+                format!("try {}", names(&alike))
+            };
             bail!("{wanted:?} is not among the words compared; {hint}")
         }
     }
@@ -83,7 +106,11 @@ impl View<'_> {
     fn write_verdict(&self, out: &mut impl Write) -> Result<()> {
         let result = &self.comparison.words[self.index];
         writeln!(out, "{}\n", inert(&self.comparison.story(self.index)))?;
-        ranking::write_rows(out, self.comparison, (0..result.pairs.len()).map(|pair| (String::new(), "", self.index, pair)))?;
+        ranking::write_rows(
+            out,
+            self.comparison,
+            (0..result.pairs.len()).map(|pair| (String::new(), "", self.index, pair)),
+        )?;
         for &caution in &result.pairs[result.main_pair()].cautions {
             writeln!(out, "\nCaution: {}", warning(caution))?;
         }
@@ -91,29 +118,60 @@ impl View<'_> {
     }
 
     fn write_senses(&self, out: &mut impl Write, examples: usize) -> Result<()> {
-        let (result, periods) = (&self.comparison.words[self.index], &self.comparison.run.periods);
+        let (result, periods) = (
+            &self.comparison.words[self.index],
+            &self.comparison.run.periods,
+        );
         if result.senses.is_empty() {
             return Ok(());
         }
-        let titles: Vec<String> = (1..=result.senses.len()).map(|sense| format!("sense {sense}")).collect();
+        let titles: Vec<String> = (1..=result.senses.len())
+            .map(|sense| format!("sense {sense}"))
+            .collect();
         let mut header = vec![("period", Align::Left), ("uses", Align::Right)];
         header.extend(titles.iter().map(|title| (title.as_str(), Align::Right)));
         let row = |period: usize| {
             let uses: u64 = result.senses.iter().map(|sense| sense.counts[period]).sum();
-            let share = |sense| if uses == 0 { "-".into() } else { format!("{:.0}%", 100.0 * result.share(sense, period)) };
-            [periods[period].name.clone(), uses.to_string()].into_iter().chain((0..titles.len()).map(share)).collect()
+            let share = |sense| {
+                if uses == 0 {
+                    "-".into()
+                } else {
+                    format!("{:.0}%", 100.0 * result.share(sense, period))
+                }
+            };
+            [periods[period].name.clone(), uses.to_string()]
+                .into_iter()
+                .chain((0..titles.len()).map(share))
+                .collect()
         };
         writeln!(out)?;
-        write_columns(out, &header, &(0..periods.len()).map(row).collect::<Vec<_>>())?;
+        write_columns(
+            out,
+            &header,
+            &(0..periods.len()).map(row).collect::<Vec<_>>(),
+        )?;
 
         let main = &result.pairs[result.main_pair()];
         for (number, sense) in result.senses.iter().enumerate() {
             let fates = [(&main.gained, ", gained"), (&main.lost, ", lost")];
-            let fate = fates.iter().find(|(senses, _)| senses.contains(&number)).map_or("", |(_, fate)| fate);
-            let near = if sense.context_words.is_empty() { "" } else { ", near: " };
-            let (uses, words) = (counted(sense.counts.iter().sum(), "use"), isolated(&inert(&sense.context_words.join(", "))));
+            let fate = fates
+                .iter()
+                .find(|(senses, _)| senses.contains(&number))
+                .map_or("", |(_, fate)| fate);
+            let near = if sense.context_words.is_empty() {
+                ""
+            } else {
+                ", near: "
+            };
+            let (uses, words) = (
+                counted(sense.counts.iter().sum(), "use"),
+                isolated(&inert(&sense.context_words.join(", "))),
+            );
             writeln!(out, "\nSense {} ({uses}{fate}){near}{words}", number + 1)?;
-            self.write_uses(out, self.comparison.typical_uses(self.index, number, examples))?;
+            self.write_uses(
+                out,
+                self.comparison.typical_uses(self.index, number, examples),
+            )?;
         }
         Ok(())
     }
@@ -123,11 +181,22 @@ impl View<'_> {
         let (run, result) = (&self.comparison.run, &self.comparison.words[self.index]);
         let mut sections = Vec::new();
         for period in run.pairs[result.main_pair()].periods {
-            let title = format!("In {}, least like any other period", isolated(&inert(&run.periods[period].name)));
-            sections.push((title, self.comparison.novel_uses(self.index, period, examples.min(2))));
+            let title = format!(
+                "In {}, least like any other period",
+                isolated(&inert(&run.periods[period].name))
+            );
+            sections.push((
+                title,
+                self.comparison
+                    .novel_uses(self.index, period, examples.min(2)),
+            ));
         }
-        let unread = (0..self.word().uses.len()).filter(|&index| result.uses.get(index).is_none_or(Option::is_none));
-        sections.push(("Uses without a sense".into(), unread.take(examples).collect()));
+        let unread = (0..self.word().uses.len())
+            .filter(|&index| result.uses.get(index).is_none_or(Option::is_none));
+        sections.push((
+            "Uses without a sense".into(),
+            unread.take(examples).collect(),
+        ));
         for (title, uses) in sections.into_iter().filter(|(_, uses)| !uses.is_empty()) {
             writeln!(out, "\n{title}")?;
             self.write_uses(out, uses)?;
@@ -138,8 +207,12 @@ impl View<'_> {
     fn write_uses(&self, out: &mut impl Write, uses: Vec<usize>) -> Result<()> {
         let sample = &self.comparison.sample;
         for word_use in uses.into_iter().map(|index| &self.word().uses[index]) {
-            let (document, [before, target, after]) = (sample.document_of(word_use), excerpt(sample, word_use));
-            let when = document.date.as_ref().unwrap_or(&sample.periods[document.period as usize].name);
+            let (document, [before, target, after]) =
+                (sample.document_of(word_use), excerpt(sample, word_use));
+            let when = document
+                .date
+                .as_ref()
+                .unwrap_or(&sample.periods[document.period as usize].name);
             let parts = [when, &format!("{before}«{target}»{after}"), &document.name];
             let [when, sentence, source] = parts.map(|part| isolated(inert(part).trim()));
             writeln!(out, "  {when}  {sentence}  ({source})")?;
@@ -149,10 +222,21 @@ impl View<'_> {
 
     fn write_forms(&self, out: &mut impl Write) -> Result<()> {
         let forms = &self.word().forms;
-        let shown = forms.iter().take(FORMS_SHOWN).map(|form| format!("{} ({})", isolated(&inert(&form.text)), form.counts.iter().sum::<u64>()));
-        let more = (forms.len() > FORMS_SHOWN).then(|| format!("and {} more", forms.len() - FORMS_SHOWN));
+        let shown = forms.iter().take(FORMS_SHOWN).map(|form| {
+            format!(
+                "{} ({})",
+                isolated(&inert(&form.text)),
+                form.counts.iter().sum::<u64>()
+            )
+        });
+        let more =
+            (forms.len() > FORMS_SHOWN).then(|| format!("and {} more", forms.len() - FORMS_SHOWN));
         if !forms.is_empty() {
-            writeln!(out, "\nForms: {}", shown.chain(more).collect::<Vec<_>>().join(", "))?;
+            writeln!(
+                out,
+                "\nForms: {}",
+                shown.chain(more).collect::<Vec<_>>().join(", ")
+            )?;
         }
         Ok(())
     }

@@ -119,7 +119,7 @@ impl Comparison {
         output.write("result.json", |file| {
             Ok(serde_json::to_writer(file, &details)?)
         })?;
-        output.write("report.html", |file| Ok(file.write_all(self.report_html().as_bytes())?))?;
+        output.write_text("report.html", &self.report_html())?;
         output.write_json("run.json", &self.run)?;
         output.commit()
     }

@@ -17,7 +17,7 @@ use crate::{
     Comparison, Embedded, Model, Output, Purpose, Session, Settings, SpaceChoice, SpaceKind,
 };
 
-pub const BIAS_FILES: [&str; 3] = ["bias.tsv", "bias-words.tsv", "bias.json"];
+pub const BIAS_FILES: [&str; 4] = ["bias.tsv", "bias-words.tsv", "bias.json", "bias.html"];
 /// Fewer uses cannot be split into clusters.
 const MIN_USES: usize = 3;
 
@@ -178,10 +178,11 @@ impl Bias {
 
     /// Writes [`BIAS_FILES`].
     pub fn save(&self, folder: &Path) -> Result<()> {
-        let ([table, words, json], output) = (BIAS_FILES, Output::begin(folder, "bias")?);
+        let ([table, words, json, page], output) = (BIAS_FILES, Output::begin(folder, "bias")?);
         output.write_text(table, &self.table().to_tsv())?;
         output.write_text(words, &self.word_table().to_tsv())?;
         output.write_json(json, self)?;
+        output.write_text(page, &self.report_html())?;
         output.commit()
     }
 }

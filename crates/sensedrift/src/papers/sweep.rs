@@ -347,10 +347,11 @@ impl Sweep {
         }
     }
 
-    /// Writes `sweep.json`, `sweep.tsv` and a `table-NAME.tsv` for each of [`TABLES`].
+    /// Writes `sweep.json`, `sweep.html`, `sweep.tsv` and a `table-NAME.tsv` for each of [`TABLES`].
     pub fn save(&self, folder: &Path) -> Result<()> {
         let output = Output::begin(folder, "sweep")?;
         output.write_json("sweep.json", self)?;
+        output.write_text("sweep.html", &self.report_html())?;
         output.write_text("sweep.tsv", &self.full_table().to_tsv())?;
         for (name, table) in TABLES
             .iter()

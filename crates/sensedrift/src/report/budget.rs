@@ -28,14 +28,26 @@ pub(super) struct Coverage {
 }
 
 /// The blocks of as many of `words` as fit into `room` bytes. `write` takes a word's rank.
-pub(super) fn fill(words: usize, room: usize, write: impl Fn(usize, Level) -> String + Sync) -> (Vec<String>, Coverage) {
+pub(super) fn fill(
+    words: usize,
+    room: usize,
+    write: impl Fn(usize, Level) -> String + Sync,
+) -> (Vec<String>, Coverage) {
     let (mut blocks, mut used) = (vec![String::new(); words], 0);
     let mut raise = |level: Level, candidates: usize, limit: usize| {
         for start in (0..candidates).step_by(BATCH) {
             let ranks = start..candidates.min(start + BATCH);
-            let written: Vec<String> = ranks.clone().into_par_iter().map(|rank| write(rank, level)).collect();
+            let written: Vec<String> = ranks
+                .clone()
+                .into_par_iter()
+                .map(|rank| write(rank, level))
+                .collect();
             for (rank, block) in ranks.zip(written) {
-                let element = if level == Level::Summary { ELEMENT_BYTES } else { 0 };
+                let element = if level == Level::Summary {
+                    ELEMENT_BYTES
+                } else {
+                    0
+                };
                 let total = used + element + block.len() - blocks[rank].len();
                 if total > limit {
                     return rank;
@@ -50,7 +62,14 @@ pub(super) fn fill(words: usize, room: usize, write: impl Fn(usize, Level) -> St
     let examples = raise(Level::Examples, summary, room * 7 / 10);
     let everything = raise(Level::Everything, examples, room);
     blocks.truncate(summary);
-    (blocks, Coverage { summary, examples, everything })
+    (
+        blocks,
+        Coverage {
+            summary,
+            examples,
+            everything,
+        },
+    )
 }
 
 #[cfg(test)]
@@ -64,15 +83,35 @@ mod tests {
     #[test]
     fn keeps_everything_that_fits() {
         let (blocks, coverage) = fill(100, 130_000, block);
-        assert_eq!(coverage, Coverage { summary: 100, examples: 100, everything: 100 });
+        assert_eq!(
+            coverage,
+            Coverage {
+                summary: 100,
+                examples: 100,
+                everything: 100
+            }
+        );
         assert!(blocks.iter().all(|block| block.len() == 1244));
     }
 
     #[test]
     fn keeps_more_of_the_top_words() {
         let (blocks, coverage) = fill(1000, 100_000, block);
-        assert_eq!(coverage, Coverage { summary: 400, examples: 150, everything: 30 });
+        assert_eq!(
+            coverage,
+            Coverage {
+                summary: 400,
+                examples: 150,
+                everything: 30
+            }
+        );
         assert!(blocks.is_sorted_by(|a, b| a.len() >= b.len()));
-        assert_eq!(blocks.iter().map(|block| block.len() + ELEMENT_BYTES).sum::<usize>(), 100_000);
+        assert_eq!(
+            blocks
+                .iter()
+                .map(|block| block.len() + ELEMENT_BYTES)
+                .sum::<usize>(),
+            100_000
+        );
     }
 }

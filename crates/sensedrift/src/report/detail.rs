@@ -52,8 +52,12 @@ impl<'a> Detail<'a> {
         let (word, result) = (&sample.words[index], &comparison.words[index]);
         let pair = result.main_pair();
         let examples = if level == Level::Summary { 0 } else { EXAMPLES };
-        let typical: Vec<_> = (0..result.senses.len()).map(|sense| comparison.typical_uses(index, sense, examples)).collect();
-        let novel = comparison.run.pairs[pair].periods.map(|period| comparison.novel_uses(index, period, examples));
+        let typical: Vec<_> = (0..result.senses.len())
+            .map(|sense| comparison.typical_uses(index, sense, examples))
+            .collect();
+        let novel = comparison.run.pairs[pair]
+            .periods
+            .map(|period| comparison.novel_uses(index, period, examples));
 
         let mut kept: BTreeSet<usize> = typical.iter().chain(&novel).flatten().copied().collect();
         if level == Level::Everything {
@@ -61,18 +65,35 @@ impl<'a> Detail<'a> {
             kept.extend((0..count).map(|step| step * word.uses.len() / count));
         }
         let kept: Vec<usize> = kept.into_iter().collect();
-        let renumbered = |chosen: Vec<usize>| chosen.iter().filter_map(|index| kept.binary_search(index).ok()).collect();
+        let renumbered = |chosen: Vec<usize>| {
+            chosen
+                .iter()
+                .filter_map(|index| kept.binary_search(index).ok())
+                .collect()
+        };
 
         let (mut documents, mut numbers) = (Vec::new(), HashMap::new());
         let use_detail = |&index: &usize| {
             let word_use = &word.uses[index];
-            let document = *numbers.entry(sample.passage_of(word_use).document).or_insert_with(|| {
-                let document = sample.document_of(word_use);
-                documents.push((paths.hide(&document.name), document.date.as_deref(), document.period));
-                documents.len() - 1
-            });
+            let document = *numbers
+                .entry(sample.passage_of(word_use).document)
+                .or_insert_with(|| {
+                    let document = sample.document_of(word_use);
+                    documents.push((
+                        paths.hide(&document.name),
+                        document.date.as_deref(),
+                        document.period,
+                    ));
+                    documents.len() - 1
+                });
             let found = result.uses.get(index).copied().flatten();
-            let found = found.map(|found| (found.sense, short(found.place[0].into()), short(found.place[1].into())));
+            let found = found.map(|found| {
+                (
+                    found.sense,
+                    short(found.place[0].into()),
+                    short(found.place[1].into()),
+                )
+            });
             UseDetail(excerpt(sample, word_use), document, found)
         };
         let uses = kept.iter().map(use_detail).collect();
@@ -81,7 +102,11 @@ impl<'a> Detail<'a> {
             level,
             story: comparison.story(index),
             senses: senses
-                .map(|(sense, typical)| SenseDetail { counts: &sense.counts, words: &sense.context_words, typical: renumbered(typical) })
+                .map(|(sense, typical)| SenseDetail {
+                    counts: &sense.counts,
+                    words: &sense.context_words,
+                    typical: renumbered(typical),
+                })
                 .collect(),
             gained: &result.pairs[pair].gained,
             lost: &result.pairs[pair].lost,

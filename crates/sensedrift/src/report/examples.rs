@@ -12,18 +12,30 @@ const LONGEST_WORD: usize = 40;
 /// The text before a use, the target, and the text after it.
 pub(crate) fn excerpt(sample: &Sample, word_use: &Use) -> [String; 3] {
     let (text, span) = (&sample.passage_of(word_use).text, word_use.span.range());
-    [tail(&text[..span.start]), text[span.clone()].into(), head(&text[span.end..])]
+    [
+        tail(&text[..span.start]),
+        text[span.clone()].into(),
+        head(&text[span.end..]),
+    ]
 }
 
 fn head(text: &str) -> String {
-    let Some((end, _)) = text.char_indices().nth(CONTEXT) else { return text.into() };
-    let space = text[..end].rfind(' ').filter(|space| end - space <= LONGEST_WORD);
+    let Some((end, _)) = text.char_indices().nth(CONTEXT) else {
+        return text.into();
+    };
+    let space = text[..end]
+        .rfind(' ')
+        .filter(|space| end - space <= LONGEST_WORD);
     format!("{} …", &text[..space.unwrap_or(end)])
 }
 
 fn tail(text: &str) -> String {
-    let Some((start, _)) = text.char_indices().nth_back(CONTEXT) else { return text.into() };
-    let space = text[start..].find(' ').filter(|&space| space <= LONGEST_WORD);
+    let Some((start, _)) = text.char_indices().nth_back(CONTEXT) else {
+        return text.into();
+    };
+    let space = text[start..]
+        .find(' ')
+        .filter(|&space| space <= LONGEST_WORD);
     format!("… {}", &text[start + space.map_or(0, |space| space + 1)..])
 }
 
@@ -34,7 +46,14 @@ impl Comparison {
         let result = &self.words[word];
         let period_of = |index: usize| self.sample.period_of(&self.sample.words[word].uses[index]);
         let mut members: Vec<(usize, f32)> = (result.uses.iter().enumerate())
-            .filter_map(|(index, found)| Some((index, found.filter(|found| found.sense as usize == sense)?.typicality)))
+            .filter_map(|(index, found)| {
+                Some((
+                    index,
+                    found
+                        .filter(|found| found.sense as usize == sense)?
+                        .typicality,
+                ))
+            })
             .collect();
         members.sort_by(|a, b| b.1.total_cmp(&a.1));
         let members = || members.iter().map(|&(index, _)| index);
@@ -42,11 +61,16 @@ impl Comparison {
         let counts = &result.senses[sense].counts;
         let largest = counts.iter().copied().max().unwrap_or(0);
         let mut established = (0..counts.len()).filter(|&period| 5 * counts[period] >= largest);
-        let ends = [established.next(), established.next_back()].into_iter().flatten();
+        let ends = [established.next(), established.next_back()]
+            .into_iter()
+            .flatten();
         let at_ends = ends.filter_map(|period| members().find(|&index| period_of(index) == period));
 
         let mut chosen = Vec::new();
-        for index in at_ends.chain(result.senses[sense].typical.iter().copied()).chain(members()) {
+        for index in at_ends
+            .chain(result.senses[sense].typical.iter().copied())
+            .chain(members())
+        {
             if chosen.len() < count && !chosen.contains(&index) {
                 chosen.push(index);
             }
@@ -57,14 +81,22 @@ impl Comparison {
 
     /// The uses of a period that are least like anything in the other periods.
     pub(crate) fn novel_uses(&self, word: usize, period: usize, count: usize) -> Vec<usize> {
-        let uses = self.sample.words[word].uses.iter().zip(&self.words[word].uses).enumerate();
+        let uses = self.sample.words[word]
+            .uses
+            .iter()
+            .zip(&self.words[word].uses)
+            .enumerate();
         let mut novel: Vec<(usize, f32)> = uses
             .filter(|(_, (word_use, _))| self.sample.period_of(word_use) == period)
             .filter_map(|(index, (_, found))| Some((index, found.as_ref()?.novelty)))
             .filter(|&(_, novelty)| novelty > 0.0)
             .collect();
         novel.sort_by(|a, b| b.1.total_cmp(&a.1));
-        novel.into_iter().take(count).map(|(index, _)| index).collect()
+        novel
+            .into_iter()
+            .take(count)
+            .map(|(index, _)| index)
+            .collect()
     }
 }
 

@@ -12,33 +12,65 @@ use crate::{Comparison, SpaceKind};
 
 pub(super) fn paragraph(comparison: &Comparison) -> String {
     let run = &comparison.run;
-    [material(comparison), vectors(run), space(run).into(), scores(run), verdicts(run)].join(" ")
+    [
+        material(comparison),
+        vectors(run),
+        space(run).into(),
+        scores(run),
+        verdicts(run),
+    ]
+    .join(" ")
 }
 
 fn material(Comparison { run, sample, .. }: &Comparison) -> String {
-    let mut periods: Vec<String> = run.periods.iter().map(|period| isolated(&period.name)).collect();
+    let mut periods: Vec<String> = run
+        .periods
+        .iter()
+        .map(|period| isolated(&period.name))
+        .collect();
     let last = periods.pop().unwrap_or_default();
-    let order = if periods.len() > 1 { ", each against the one before it and against the first," } else { "" };
+    let order = if periods.len() > 1 {
+        ", each against the one before it and against the first,"
+    } else {
+        ""
+    };
     let words = counted(sample.words.len() as u64, "word");
     let words = match run.origin {
-        Origin::Discovery => format!("the {words} with at least {} uses in two periods", sample.min_uses),
+        Origin::Discovery => format!(
+            "the {words} with at least {} uses in two periods",
+            sample.min_uses
+        ),
         Origin::WordList => format!("{words} from a list"),
         Origin::UseTables => words,
     };
     let mut most = 0;
     for word in &sample.words {
         let mut counts = vec![0u64; run.periods.len()];
-        word.uses.iter().for_each(|word_use| counts[sample.period_of(word_use)] += 1);
-        let sampled = counts.into_iter().zip(&word.counts).filter(|(kept, found)| kept < *found);
+        word.uses
+            .iter()
+            .for_each(|word_use| counts[sample.period_of(word_use)] += 1);
+        let sampled = counts
+            .into_iter()
+            .zip(&word.counts)
+            .filter(|(kept, found)| kept < *found);
         most = sampled.fold(most, |most, (kept, _)| most.max(kept));
     }
-    let uses = counted(sample.words.iter().map(|word| word.uses.len() as u64).sum(), "use");
+    let uses = counted(
+        sample.words.iter().map(|word| word.uses.len() as u64).sum(),
+        "use",
+    );
     let source = match (most, run.origin) {
         (0, Origin::UseTables) => format!("We used the {uses} supplied"),
         (0, _) => format!("We used the {uses} found"),
-        _ => format!("We sampled at random up to {most} uses of each word in each period ({uses} in all)"),
+        _ => format!(
+            "We sampled at random up to {most} uses of each word in each period ({uses} in all)"
+        ),
     };
-    let only_lemmas = if run.settings.read.lemma_forms_only { ", keeping only uses spelt like the lemma" } else { "" };
+    let only_lemmas = if run.settings.read.lemma_forms_only {
+        ", keeping only uses spelt like the lemma"
+    } else {
+        ""
+    };
     format!(
         "We compared the periods {} and {last}{order} for {words}, using sensedrift {} (seed {}). \
          {source}{only_lemmas}, and scored a word where it had at least {} uses in both periods.",
@@ -51,14 +83,24 @@ fn material(Comparison { run, sample, .. }: &Comparison) -> String {
 
 fn vectors(run: &Run) -> String {
     let settings = &run.settings;
-    let layers = settings.layers.as_ref().map(ToString::to_string).unwrap_or_default();
-    let layers = if layers.contains(['+', '-']) { format!("mean of layers {layers}") } else { format!("layer {layers}") };
+    let layers = settings
+        .layers
+        .as_ref()
+        .map(ToString::to_string)
+        .unwrap_or_default();
+    let layers = if layers.contains(['+', '-']) {
+        format!("mean of layers {layers}")
+    } else {
+        format!("layer {layers}")
+    };
     let precision = match settings.precision {
         Precision::Fast => "8-bit",
         Precision::Exact => "32-bit",
     };
     let context = match settings.window {
-        Window::Pieces(pieces) => format!("at least {pieces} word pieces on each side, where the passage had them"),
+        Window::Pieces(pieces) => {
+            format!("at least {pieces} word pieces on each side, where the passage had them")
+        }
         Window::Full => "as much of its passage as the model takes".into(),
     };
     let preprocessing = match settings.preprocess {
@@ -90,15 +132,23 @@ fn space(run: &Run) -> &'static str {
             "The vectors were standardised against ordinary words of the same texts, scaled to unit length, and denoised \
              by one mean-shift step."
         }
-        Some(SpaceKind::Raw) | None => "The vectors were scaled to unit length, and denoised by one mean-shift step.",
+        Some(SpaceKind::Raw) | None => {
+            "The vectors were scaled to unit length, and denoised by one mean-shift step."
+        }
     }
 }
 
 fn scores(run: &Run) -> String {
-    let in_blocks = run.pairs.iter().filter(|pair| pair.tested_in_blocks).count();
+    let in_blocks = run
+        .pairs
+        .iter()
+        .filter(|pair| pair.tested_in_blocks)
+        .count();
     let units = match in_blocks {
         0 => "whole documents",
-        _ => "whole documents, or blocks of neighbouring sentences where a period had few documents,",
+        _ => {
+            "whole documents, or blocks of neighbouring sentences where a period had few documents,"
+        }
     };
     format!(
         "A word's change score, from 0 to 1, is the square root of the Le Cam divergence between the two periods' soft \
@@ -111,7 +161,10 @@ fn verdicts(run: &Run) -> String {
     let thresholds = || run.pairs.iter().map(|pair| pair.drift.threshold);
     let threshold = match &run.pairs[..] {
         [only] if only.drift.words == 0 => {
-            format!("{:.2} (no ordinary words were frequent enough to measure their drift)", only.drift.threshold)
+            format!(
+                "{:.2} (no ordinary words were frequent enough to measure their drift)",
+                only.drift.threshold
+            )
         }
         [only] => format!(
             "{:.2}, a threshold set above the drift of {} in the same texts ({:.2})",

@@ -4,6 +4,7 @@
 //! `vendor/`. [`overview`] has what the ranking needs, and [`detail`] a block for each word, which
 //! the browser parses only when it is wanted. [`budget`] decides how much of each word fits.
 
+mod analyses;
 mod budget;
 mod detail;
 pub(crate) mod examples;
@@ -30,8 +31,16 @@ impl Comparison {
         let (details, coverage) = budget::fill(order.len(), room, |rank, level| {
             page::json(&detail::Detail::new(self, order[rank], level, &paths))
         });
-        let mut blocks = vec![("overview".into(), overview), ("coverage".into(), page::json(&coverage))];
-        blocks.extend(details.into_iter().enumerate().map(|(rank, detail)| (format!("word-{rank}"), detail)));
+        let mut blocks = vec![
+            ("overview".into(), overview),
+            ("coverage".into(), page::json(&coverage)),
+        ];
+        blocks.extend(
+            details
+                .into_iter()
+                .enumerate()
+                .map(|(rank, detail)| (format!("word-{rank}"), detail)),
+        );
         page::assemble(&blocks)
     }
 }

@@ -10,6 +10,7 @@ use super::paths::Paths;
 use super::{methods, short, story};
 use crate::Comparison;
 use crate::compare::{Figures, Pair, PairResult};
+use crate::papers::{Bias, Grid};
 
 /// Many words in many periods would fill the page with scores alone. Beyond this many, a word has
 /// only its main pair.
@@ -34,6 +35,14 @@ pub(super) struct Overview<'a> {
     skipped: Vec<Skipped>,
     settings: Vec<(String, String)>,
     methods: String,
+    /// None if no word has enough uses to test.
+    bias: Option<BiasCheck>,
+}
+
+#[derive(Serialize)]
+struct BiasCheck {
+    table: Grid,
+    verdict: String,
 }
 
 #[derive(Serialize)]
@@ -63,31 +72,66 @@ struct Remark {
 impl<'a> Overview<'a> {
     pub fn new(comparison: &'a Comparison, order: &[usize], paths: &Paths) -> Self {
         let run = &comparison.run;
-        let figures = comparison.words.iter().flat_map(|word| &word.pairs).filter_map(|pair| pair.figures.as_ref());
-        let measures: BTreeSet<&str> = figures.flat_map(|figures| figures.measures.keys().map(String::as_str)).collect();
+        let figures = comparison
+            .words
+            .iter()
+            .flat_map(|word| &word.pairs)
+            .filter_map(|pair| pair.figures.as_ref());
+        let measures: BTreeSet<&str> = figures
+            .flat_map(|figures| figures.measures.keys().map(String::as_str))
+            .collect();
         let measures: Vec<&str> = measures.into_iter().filter(|&name| name != "apd").collect();
 
         let (mut remarks, mut numbers) = (Vec::new(), HashMap::new());
         let mut row = |pair: usize, result: &PairResult| {
             let number = *numbers.entry(result.note()).or_insert_with_key(|note| {
-                let warnings = result.cautions.iter().copied().map(story::warning).collect();
-                remarks.push(Remark { note: note.clone(), warnings });
+                let warnings = result
+                    .cautions
+                    .iter()
+                    .copied()
+                    .map(story::warning)
+                    .collect();
+                remarks.push(Remark {
+                    note: note.clone(),
+                    warnings,
+                });
                 remarks.len() - 1
             });
-            Row(pair, result.uses, number, result.figures.as_ref().map(|figures| RowFigures::of(figures, &measures)))
+            Row(
+                pair,
+                result.uses,
+                number,
+                result
+                    .figures
+                    .as_ref()
+                    .map(|figures| RowFigures::of(figures, &measures)),
+            )
         };
         let with_all_pairs = order.len().min(MAX_ROWS / run.pairs.len().max(1));
         let scores = |(rank, &index): (usize, &usize)| {
             let (word, result) = (&comparison.sample.words[index], &comparison.words[index]);
             let main_pair = result.main_pair();
-            let pairs = result.pairs.iter().enumerate().filter(|&(pair, _)| rank < with_all_pairs || pair == main_pair);
-            WordScores { name: &word.name, counts: &word.counts, main_pair, rows: pairs.map(|(pair, result)| row(pair, result)).collect() }
+            let pairs = result
+                .pairs
+                .iter()
+                .enumerate()
+                .filter(|&(pair, _)| rank < with_all_pairs || pair == main_pair);
+            WordScores {
+                name: &word.name,
+                counts: &word.counts,
+                main_pair,
+                rows: pairs.map(|(pair, result)| row(pair, result)).collect(),
+            }
         };
         let words = order.iter().enumerate().map(scores).collect();
         let without_folders = |skipped: &Skipped| Skipped {
             reason: paths.hide_within(&skipped.reason),
             count: skipped.count,
-            examples: skipped.examples.iter().map(|example| paths.hide_within(example)).collect(),
+            examples: skipped
+                .examples
+                .iter()
+                .map(|example| paths.hide_within(example))
+                .collect(),
         };
         Self {
             version: &run.sensedrift,
@@ -103,15 +147,36 @@ impl<'a> Overview<'a> {
             skipped: run.skipped.iter().map(without_folders).collect(),
             settings: paths.settings(&run.settings),
             methods: methods::paragraph(comparison),
+            bias: Bias::of_comparison(comparison).ok().map(|bias| BiasCheck {
+                table: bias.table(),
+                verdict: bias.verdict,
+            }),
         }
     }
 }
 
 impl RowFigures {
     fn of(figures: &Figures, measures: &[&str]) -> Self {
-        let extra = measures.iter().map(|&name| figures.measures.get(name).copied().map(short));
+        let extra = measures
+            .iter()
+            .map(|&name| figures.measures.get(name).copied().map(short));
         let [p, q] = [figures.p, figures.q].map(|value| (value * 1e6).round().max(1.0) / 1e6);
-        let [score, low, high, apd] = [figures.score, figures.score_low, figures.score_high, figures.apd].map(short);
-        Self(score, low, high, figures.changed.into(), p, q, apd, extra.collect())
+        let [score, low, high, apd] = [
+            figures.score,
+            figures.score_low,
+            figures.score_high,
+            figures.apd,
+        ]
+        .map(short);
+        Self(
+            score,
+            low,
+            high,
+            figures.changed.into(),
+            p,
+            q,
+            apd,
+            extra.collect(),
+        )
     }
 }

@@ -8,7 +8,10 @@ const POLICY: &str = "default-src 'none'; script-src 'unsafe-inline'; style-src 
 
 const STYLE: &str = include_str!("web/report.css");
 const LICENCES: &str = include_str!("vendor/LICENSES.txt");
-const LIBRARIES: [&str; 2] = [include_str!("vendor/d3.min.js"), include_str!("vendor/plot.umd.min.js")];
+const LIBRARIES: [&str; 2] = [
+    include_str!("vendor/d3.min.js"),
+    include_str!("vendor/plot.umd.min.js"),
+];
 
 /// Each module comes after those that it imports. They share one scope in the page, so no two may
 /// use the same name at their top level.
@@ -58,7 +61,13 @@ with JavaScript turned on.</p></main>
 "#
     );
     for (id, json) in blocks {
-        html.extend([r#"<script type="application/json" id=""#, id, r#"">"#, json, "</script>\n"]);
+        html.extend([
+            r#"<script type="application/json" id=""#,
+            id,
+            r#"">"#,
+            json,
+            "</script>\n",
+        ]);
     }
     for library in LIBRARIES {
         html.extend(["<script>", library, "</script>\n"]);

@@ -31,22 +31,40 @@ impl Paths {
 
     /// For a message, which may have paths anywhere.
     pub fn hide_within(&self, message: &str) -> String {
-        let rooted = self.0.iter().filter(|folder| folder.len() > 1 && Path::new(folder).has_root());
-        self.hide(&rooted.fold(message.into(), |text: String, folder| text.replace(folder, ""))).into()
+        let rooted = self
+            .0
+            .iter()
+            .filter(|folder| folder.len() > 1 && Path::new(folder).has_root());
+        self.hide(&rooted.fold(message.into(), |text: String, folder| {
+            text.replace(folder, "")
+        }))
+        .into()
     }
 
     /// Every setting by its name in `run.json`, as text.
     pub fn settings(&self, settings: &Settings) -> Vec<(String, String)> {
-        let settings = Settings { model: model_name(&settings.model).into(), ..settings.clone() };
-        let values: Map<_, _> = serde_json::to_value(settings).and_then(serde_json::from_value).unwrap_or_default();
-        values.into_iter().map(|(name, value)| (name, self.text_of(&value))).collect()
+        let settings = Settings {
+            model: model_name(&settings.model).into(),
+            ..settings.clone()
+        };
+        let values: Map<_, _> = serde_json::to_value(settings)
+            .and_then(serde_json::from_value)
+            .unwrap_or_default();
+        values
+            .into_iter()
+            .map(|(name, value)| (name, self.text_of(&value)))
+            .collect()
     }
 
     fn text_of(&self, value: &Value) -> String {
         match value {
             Value::Null => String::new(),
             Value::String(text) => self.hide(text).into(),
-            Value::Array(items) => items.iter().map(|item| self.text_of(item)).collect::<Vec<_>>().join(", "),
+            Value::Array(items) => items
+                .iter()
+                .map(|item| self.text_of(item))
+                .collect::<Vec<_>>()
+                .join(", "),
             other => other.to_string(),
         }
     }
@@ -54,12 +72,17 @@ impl Paths {
 
 /// A name on the hub (`owner/name`) stays whole.
 pub(super) fn model_name(model: &str) -> &str {
-    let is_path = Path::new(model).has_root() || model.starts_with('.') || model.matches(is_separator).count() > 1;
+    let is_path = Path::new(model).has_root()
+        || model.starts_with('.')
+        || model.matches(is_separator).count() > 1;
     if is_path { file_name(model) } else { model }
 }
 
 fn file_name(path: &str) -> &str {
-    Path::new(path).file_name().and_then(|name| name.to_str()).unwrap_or(path)
+    Path::new(path)
+        .file_name()
+        .and_then(|name| name.to_str())
+        .unwrap_or(path)
 }
 
 fn folder_of(path: &Path) -> Option<String> {

@@ -13,19 +13,32 @@ impl PairResult {
     /// Why there is no score, or why to doubt it.
     pub(crate) fn note(&self) -> String {
         let cautions = self.cautions.iter().map(|caution| caution.note());
-        self.unscored.as_deref().into_iter().chain(cautions).collect::<Vec<_>>().join("; ")
+        self.unscored
+            .as_deref()
+            .into_iter()
+            .chain(cautions)
+            .collect::<Vec<_>>()
+            .join("; ")
     }
 
     /// Greater for a clearer change.
     fn merit(&self) -> (bool, f64) {
-        self.figures.as_ref().map_or((false, -1.0), |figures| (figures.changed, figures.score))
+        self.figures
+            .as_ref()
+            .map_or((false, -1.0), |figures| (figures.changed, figures.score))
     }
 }
 
 impl WordResult {
     /// The pair of periods that tells the word's story: its largest change.
     pub(crate) fn main_pair(&self) -> usize {
-        let better = |best: usize, pair: usize| if self.pairs[pair].merit() > self.pairs[best].merit() { pair } else { best };
+        let better = |best: usize, pair: usize| {
+            if self.pairs[pair].merit() > self.pairs[best].merit() {
+                pair
+            } else {
+                best
+            }
+        };
         (0..self.pairs.len()).fold(0, better)
     }
 
@@ -40,7 +53,10 @@ impl Comparison {
     /// The indices of the words, ranked by their main pairs.
     pub(crate) fn words_by_change(&self) -> Vec<usize> {
         let main_pairs: Vec<usize> = self.words.iter().map(WordResult::main_pair).collect();
-        let main_rows = self.ranking().into_iter().filter(|row| row.pair == main_pairs[row.word]);
+        let main_rows = self
+            .ranking()
+            .into_iter()
+            .filter(|row| row.pair == main_pairs[row.word]);
         main_rows.map(|row| row.word).collect()
     }
 
@@ -52,7 +68,9 @@ impl Comparison {
             let cause = result.pairs[pair].unscored.as_deref().unwrap_or_default();
             return format!("{name} could not be scored ({cause}).");
         };
-        let [old, new] = self.run.pairs[pair].periods.map(|period| isolated(&self.run.periods[period].name));
+        let [old, new] = self.run.pairs[pair]
+            .periods
+            .map(|period| isolated(&self.run.periods[period].name));
         let span = match figures.changed || self.run.pairs.len() == 1 {
             true => format!("Between {old} and {new}"),
             false => format!("Even between {old} and {new}, where it differs most"),
@@ -68,21 +86,53 @@ impl Comparison {
     }
 
     fn change(&self, result: &WordResult, pair: usize) -> String {
-        let (PairResult { gained, lost, .. }, [old, new]) = (&result.pairs[pair], self.run.pairs[pair].periods);
+        let (PairResult { gained, lost, .. }, [old, new]) =
+            (&result.pairs[pair], self.run.pairs[pair].periods);
         let rise = |sense: usize| result.share(sense, new) - result.share(sense, old);
-        let furthest = |senses: &[usize], sign: f64| senses.iter().copied().max_by(|&a, &b| (sign * rise(a)).total_cmp(&(sign * rise(b))));
+        let furthest = |senses: &[usize], sign: f64| {
+            senses
+                .iter()
+                .copied()
+                .max_by(|&a, &b| (sign * rise(a)).total_cmp(&(sign * rise(b))))
+        };
         let all: Vec<usize> = (0..result.senses.len()).collect();
-        let moved = |named: &[usize], sign: f64| furthest(named, sign).or(furthest(&all, sign).filter(|&sense| sign * rise(sense) >= NOTABLE_MOVE));
+        let moved = |named: &[usize], sign: f64| {
+            furthest(named, sign)
+                .or(furthest(&all, sign).filter(|&sense| sign * rise(sense) >= NOTABLE_MOVE))
+        };
         let clause = |sense: usize| {
-            let words = result.senses[sense].context_words.iter().take(CONTEXT_WORDS);
-            let near = words.map(|word| quoted(word)).collect::<Vec<_>>().join(", ");
-            let near = if near.is_empty() { near } else { format!(" (near {near})") };
+            let words = result.senses[sense]
+                .context_words
+                .iter()
+                .take(CONTEXT_WORDS);
+            let near = words
+                .map(|word| quoted(word))
+                .collect::<Vec<_>>()
+                .join(", ");
+            let near = if near.is_empty() {
+                near
+            } else {
+                format!(" (near {near})")
+            };
             let [from, to] = [old, new].map(|period| 100.0 * result.share(sense, period));
             let verb = if to > from { "rose" } else { "fell" };
-            format!("sense {}{near} {verb} from {from:.0}% to {to:.0}%", sense + 1)
+            format!(
+                "sense {}{near} {verb} from {from:.0}% to {to:.0}%",
+                sense + 1
+            )
         };
-        let mut clauses: Vec<String> = [moved(gained, 1.0), moved(lost, -1.0)].into_iter().flatten().map(clause).collect();
-        let senses = |count: usize| if count == 1 { "a sense".into() } else { format!("{count} senses") };
+        let mut clauses: Vec<String> = [moved(gained, 1.0), moved(lost, -1.0)]
+            .into_iter()
+            .flatten()
+            .map(clause)
+            .collect();
+        let senses = |count: usize| {
+            if count == 1 {
+                "a sense".into()
+            } else {
+                format!("{count} senses")
+            }
+        };
         let event = match (gained.len(), lost.len()) {
             _ if clauses.is_empty() => return "came to be used in different contexts, though no one sense rose or fell much".into(),
             (0, 0) => "shifted between its senses".into(),
@@ -101,10 +151,18 @@ impl Comparison {
 /// Why a reader should doubt the score, and where to look.
 pub(crate) fn warning(caution: Caution) -> &'static str {
     match caution {
-        Caution::BecameName => "The word is much more often a name in the later period. The difference may come from a person, place or body so called, rather than from a new meaning.",
-        Caution::WasName => "The word is much more often a name in the earlier period. The difference may come from a person, place or body so called, rather than from a lost meaning.",
-        Caution::FormsDiffer => "The word is mostly spelt or inflected differently in the two periods. The difference may follow its form rather than its meaning: compare the forms matched.",
-        Caution::OneDocument => "Most of the uses behind the difference come from one document. It may show one writer or one topic rather than the language of the time.",
+        Caution::BecameName => {
+            "The word is much more often a name in the later period. The difference may come from a person, place or body so called, rather than from a new meaning."
+        }
+        Caution::WasName => {
+            "The word is much more often a name in the earlier period. The difference may come from a person, place or body so called, rather than from a lost meaning."
+        }
+        Caution::FormsDiffer => {
+            "The word is mostly spelt or inflected differently in the two periods. The difference may follow its form rather than its meaning: compare the forms matched."
+        }
+        Caution::OneDocument => {
+            "Most of the uses behind the difference come from one document. It may show one writer or one topic rather than the language of the time."
+        }
     }
 }
 
@@ -114,8 +172,10 @@ fn quoted(word: &str) -> String {
 
 /// Keeps right-to-left text from reordering the figures and words around it.
 pub(crate) fn isolated(text: &str) -> String {
-    let is_right_to_left = |c: char| {
-        matches!(c, '\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}' | '\u{10800}'..='\u{10fff}' | '\u{1e800}'..='\u{1efff}')
-    };
-    if text.contains(is_right_to_left) { format!("\u{2068}{text}\u{2069}") } else { text.into() }
+    let is_right_to_left = |c: char| matches!(c, '\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}' | '\u{10800}'..='\u{10fff}' | '\u{1e800}'..='\u{1efff}');
+    if text.contains(is_right_to_left) {
+        format!("\u{2068}{text}\u{2069}")
+    } else {
+        text.into()
+    }
 }
