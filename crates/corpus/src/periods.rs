@@ -33,7 +33,7 @@ pub(crate) fn group_key(name: &str) -> String {
     name.trim_end_matches('.').to_lowercase()
 }
 
-fn group_name(name: &str) -> String {
+pub(crate) fn group_name(name: &str) -> String {
     let name = name.replace(char::is_control, " ");
     let name = nfc(&name.split_whitespace().collect::<Vec<_>>().join(" "));
     let whole = name

@@ -9,19 +9,28 @@ use rand_pcg::Pcg64Mcg;
 
 type Edges = [Vec<(usize, f64)>];
 
-const RUNS: usize = 12;
-const SWEEPS: usize = 400;
-/// In units of edge weight, which are at most 1.5.
-const HOTTEST: f64 = 1.5;
-const COLDEST: f64 = 0.05;
+const RUNS: usize = 8;
+const SWEEPS: usize = 200;
+/// Each run cools from these temperatures in turn, starting from its best clusters so far. They
+/// are in units of edge weight, which are at most 1.5.
+const HEATS: [f64; 8] = [1.5, 1.0, 0.7, 0.5, 0.7, 0.5, 0.4, 0.3];
+const COLDEST: f64 = 0.08;
 
 /// A label per node, each below the number of nodes.
 pub(super) fn cluster(edges: &Edges, seed: u64) -> Vec<usize> {
     let mut random = Pcg64Mcg::seed_from_u64(seed);
     let runs = (0..RUNS).map(|_| {
-        let mut labels = connected_parts(edges, &anneal(edges, &mut random));
-        while merge_best_pair(edges, &mut labels) {}
-        (weight_within(edges, &labels), labels)
+        let mut best = (0.0, (0..edges.len()).collect::<Vec<_>>());
+        for heat in HEATS {
+            let annealed = anneal(edges, best.1.clone(), heat, &mut random);
+            let mut labels = connected_parts(edges, &annealed);
+            while merge_best_pair(edges, &mut labels) {}
+            let weight = weight_within(edges, &labels);
+            if weight >= best.0 {
+                best = (weight, labels);
+            }
+        }
+        best
     });
     let best = runs.max_by(|a, b| a.0.total_cmp(&b.0));
     best.map(|(_, labels)| labels).unwrap_or_default()
@@ -38,13 +47,15 @@ fn all_edges(edges: &Edges) -> impl Iterator<Item = (usize, usize, f64)> {
 }
 
 /// Moves one node at a time to a neighbour's cluster or a new one, ever more greedily.
-fn anneal(edges: &Edges, random: &mut impl Rng) -> Vec<usize> {
-    let mut labels: Vec<usize> = (0..edges.len()).collect();
-    let mut sizes = vec![1usize; edges.len()];
-    let mut unused = Vec::new();
+fn anneal(edges: &Edges, mut labels: Vec<usize>, heat: f64, random: &mut impl Rng) -> Vec<usize> {
+    let mut sizes = vec![0usize; edges.len()];
+    labels.iter().for_each(|label| sizes[*label] += 1);
+    let mut unused: Vec<usize> = (0..sizes.len())
+        .filter(|label| sizes[*label] == 0)
+        .collect();
     let mut choices: Vec<(usize, f64)> = Vec::new();
     for sweep in 0..SWEEPS {
-        let temperature = HOTTEST * (COLDEST / HOTTEST).powf(sweep as f64 / SWEEPS as f64);
+        let temperature = heat * (COLDEST / heat).powf(sweep as f64 / SWEEPS as f64);
         for (node, neighbours) in edges.iter().enumerate() {
             sizes[labels[node]] -= 1;
             if sizes[labels[node]] == 0 {

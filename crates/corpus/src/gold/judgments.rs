@@ -9,7 +9,7 @@ use walkdir::WalkDir;
 use super::number;
 use crate::error::excerpt;
 use crate::input::{file_name, split_name};
-use crate::periods::{Periods, group_key};
+use crate::periods::{Periods, group_key, group_name};
 use crate::skips::Skips;
 use crate::table::EXTENSIONS;
 use crate::{Error, Result, Skipped, Table, nfc};
@@ -19,7 +19,7 @@ const MAX_OFF_SCALE: f64 = 0.01;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct JudgedData {
-    /// The groupings of all words, oldest first.
+    /// The groupings of all judged uses, oldest first.
     pub periods: Vec<String>,
     pub words: Vec<JudgedWord>,
     pub skipped: Vec<Skipped>,
@@ -69,7 +69,10 @@ pub fn read_judgments(folder: &Path) -> Result<JudgedData> {
                        uses.csv, or judgments/WORD.csv beside uses/WORD.csv";
         return Err(Error::in_file(folder.display(), message));
     }
-    let groupings = words.iter().flat_map(|word| &word.groupings);
+    let groupings = words.iter().flat_map(|word| {
+        let judged = word.judgments.iter().flat_map(|pair| pair.uses);
+        judged.filter_map(|index| word.groupings.get(index))
+    });
     let mut periods = Periods::Groups.order(groupings.map(String::as_str));
     periods.retain(|period| !period.is_empty());
     let names: HashMap<_, _> = periods.iter().map(|name| (group_key(name), name)).collect();
@@ -77,7 +80,7 @@ pub fn read_judgments(folder: &Path) -> Result<JudgedData> {
         for (grouping, identifier) in word.groupings.iter_mut().zip(&word.identifiers) {
             match names.get(&group_key(grouping)) {
                 Some(name) => grouping.clone_from(name),
-                None => skips.add("uses with no grouping", identifier),
+                None => skips.add("uses in no grouping that has judgments", identifier),
             }
         }
     }
@@ -153,7 +156,7 @@ fn read_word(name: &str, files: &Files, skips: &mut Skips) -> Result<Option<Judg
         groupings: uses
             .rows
             .iter()
-            .map(|row| row.get(grouping).to_owned())
+            .map(|row| group_name(row.get(grouping)))
             .collect(),
         ..JudgedWord::default()
     };

@@ -231,8 +231,14 @@ fn as_words_and_values(table: &mut Table) -> Result<()> {
         }
     }
     // What stands above the first score is a title, or a header with names of its own.
-    let is_score = |row: &Row| {
-        number(row.get(1)).is_some() || is_missing(row.get(1)) && !row.get(1).is_empty()
+    let is_score = |row: &Row| match (row.get(0), row.get(1)) {
+        (_, "") => false,
+        (_, value) if number(value).is_some() || is_missing(value) => true,
+        // A damaged score must not pass for a header.
+        (word, value) => {
+            !word.contains(' ')
+                && (value.contains(char::is_numeric) || value.parse::<f64>().is_ok())
+        }
     };
     let first = table
         .rows
