@@ -53,5 +53,6 @@ def write_corpus(folder):
         for name, text in documents(first_year, events):
             (texts / name).write_text(text, encoding="utf-8")
     (texts / "undated.txt").write_text("This file has no date.", encoding="utf-8")
-    (folder / "words.txt").write_text("\n".join(WORDS), encoding="utf-8")
+    listed = [f"{word}: slice" if word == MARKUP else word for word in WORDS]
+    (folder / "words.txt").write_text("\n".join(listed), encoding="utf-8")
     return [texts, "--words", folder / "words.txt", "--lang", "en", "--max-uses", "24"]
