@@ -282,7 +282,7 @@ impl<'a> Embedded<'a> {
     }
 }
 
-fn is_comparable(sample: &Sample, word: &sensedrift_corpus::Word) -> bool {
+pub(crate) fn is_comparable(sample: &Sample, word: &sensedrift_corpus::Word) -> bool {
     let mut counts = vec![0; sample.periods.len()];
     word.uses
         .iter()

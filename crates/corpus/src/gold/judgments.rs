@@ -124,7 +124,7 @@ fn find_files(folder: &Path) -> Result<Vec<(String, Files)>> {
             _ => continue,
         };
         if let Some(other) = words
-            .entry(nfc(word).into())
+            .entry(nfc(word))
             .or_default()
             .insert(kind, path.clone())
         {
@@ -190,7 +190,7 @@ impl Nodes {
             let identifier = row.get(column);
             if self
                 .indices
-                .insert(nfc(identifier).into(), self.identifiers.len())
+                .insert(nfc(identifier), self.identifiers.len())
                 .is_some()
             {
                 return Err(table.error(

@@ -201,7 +201,7 @@ fn read_file(path: &Path) -> Result<Vec<ScoreSet>> {
     }
     let read_set = |(name, rows): (String, Vec<&Row>)| {
         let read_column = |column: &usize| {
-            let entry = |row: &&Row| Ok((nfc(row.get(word)).into(), value(&table, row, *column)?));
+            let entry = |row: &&Row| Ok((nfc(row.get(word)), value(&table, row, *column)?));
             let values = rows.iter().map(entry).collect::<Result<_>>()?;
             let mut column = ScoreColumn {
                 name: table.header[*column].clone(),

@@ -7,33 +7,76 @@ pub fn agreement(model: &str, load: Load) -> f32 {
     let checkpoint = open(model);
     let (depth, width) = (checkpoint.depth(), checkpoint.width());
     let request = request(&format!("0,{depth},1+{depth}"), Window::Full);
-    let mut ours = vectors(&Encoder::load(&checkpoint, load).unwrap(), &sentences(), &request);
+    let mut ours = vectors(
+        &Encoder::load(&checkpoint, load).unwrap(),
+        &sentences(),
+        &request,
+    );
 
     let bytes = std::fs::read(fixture("vectors.safetensors")).unwrap();
-    let stored = safetensors::SafeTensors::deserialize(&bytes).unwrap().tensor(model).unwrap();
-    let values: Vec<f32> = stored.data().as_chunks().0.iter().map(|bits| f32::from_le_bytes(*bits)).collect();
+    let stored = safetensors::SafeTensors::deserialize(&bytes)
+        .unwrap()
+        .tensor(model)
+        .unwrap();
+    let values: Vec<f32> = stored
+        .data()
+        .as_chunks()
+        .0
+        .iter()
+        .map(|bits| f32::from_le_bytes(*bits))
+        .collect();
     let mut theirs: Vec<Vec<f32>> = values.chunks(3 * width).map(Vec::from).collect();
     assert_eq!(ours.len(), theirs.len());
 
     let count = theirs.len() as f32;
     for column in 0..3 * width {
         let mean = theirs.iter().map(|row| row[column]).sum::<f32>() / count;
-        let deviation = (theirs.iter().map(|row| (row[column] - mean).powi(2)).sum::<f32>() / count).sqrt();
-        ours.iter_mut().chain(&mut theirs).for_each(|row| row[column] = (row[column] - mean) / deviation);
+        let deviation = (theirs
+            .iter()
+            .map(|row| (row[column] - mean).powi(2))
+            .sum::<f32>()
+            / count)
+            .sqrt();
+        ours.iter_mut()
+            .chain(&mut theirs)
+            .for_each(|row| row[column] = (row[column] - mean) / deviation);
     }
     let mean_cosine = |set: usize| {
-        let dot = |a: &[f32], b: &[f32]| (set * width..(set + 1) * width).map(|i| a[i] * b[i]).sum::<f32>();
-        ours.iter().zip(&theirs).map(|(a, b)| dot(a, b) / (dot(a, a) * dot(b, b)).sqrt()).sum::<f32>() / count
+        let dot = |a: &[f32], b: &[f32]| {
+            (set * width..(set + 1) * width)
+                .map(|i| a[i] * b[i])
+                .sum::<f32>()
+        };
+        ours.iter()
+            .zip(&theirs)
+            .map(|(a, b)| dot(a, b) / (dot(a, a) * dot(b, b)).sqrt())
+            .sum::<f32>()
+            / count
     };
     (0..3).map(mean_cosine).min_by(f32::total_cmp).unwrap()
 }
 
 fn check(model: &str, fast_bar: f32) {
-    let exact = agreement(model, Load { precision: Precision::Exact, ..Load::default() });
+    let exact = agreement(
+        model,
+        Load {
+            precision: Precision::Exact,
+            ..Load::default()
+        },
+    );
     assert!(exact >= 0.9999, "{model}: {exact}");
     for without_vnni in [false, true] {
-        let fast = agreement(model, Load { without_vnni, ..Load::default() });
-        assert!(fast >= fast_bar, "{model}, without VNNI {without_vnni}: {fast}");
+        let fast = agreement(
+            model,
+            Load {
+                without_vnni,
+                ..Load::default()
+            },
+        );
+        assert!(
+            fast >= fast_bar,
+            "{model}, without VNNI {without_vnni}: {fast}"
+        );
     }
 }
 

@@ -99,7 +99,11 @@ pub(super) fn bias(BiasArgs { clustering, run }: &BiasArgs, out: &mut impl Write
 
 pub(super) fn sweep(args: &SweepArgs, out: &mut impl Write) -> Result<()> {
     let run = &args.run;
-    Output::check(&run.out, "sweep", &["sweep.tsv", "sweep.json", "sweep.html"])?;
+    Output::check(
+        &run.out,
+        "sweep",
+        &["sweep.tsv", "sweep.json", "sweep.html"],
+    )?;
     let mut data = vec![SweepInput {
         inputs: run.inputs(),
         model: None,

@@ -13,7 +13,13 @@ use serde::{Deserialize, Serialize};
 use super::{Comparison, FORMAT, Run, WordResult};
 use crate::Output;
 
-pub const RESULT_FILES: [&str; 5] = ["scores.tsv", "report.html", "senses.tsv", "result.json", "run.json"];
+pub const RESULT_FILES: [&str; 5] = [
+    "scores.tsv",
+    "report.html",
+    "senses.tsv",
+    "result.json",
+    "run.json",
+];
 
 pub(crate) const COLUMNS: [&str; 13] = [
     "word",
@@ -129,8 +135,17 @@ impl Comparison {
         #[derive(Deserialize)]
         struct Version {
             format_version: u32,
+            method: Option<String>,
         }
-        let Version { format_version } = read_json(folder, "run.json")?;
+        let Version {
+            format_version,
+            method,
+        } = read_json(folder, "run.json")?;
+        ensure!(
+            method.is_none(),
+            "{} holds the scores of a type-based --method, which has no uses or senses",
+            folder.display()
+        );
         ensure!(
             format_version <= FORMAT,
             "{} was written by a later version of sensedrift",

@@ -67,7 +67,7 @@ pub fn diacr_ita(
     session.install(|| {
         let sample = session.read(inputs)?;
         two_periods(&sample)?;
-        let truth = Truth::for_sample(&sample, gold)?;
+        let truth = Truth::for_sample(&session, &sample, gold)?;
         let mut result = DiacrIta {
             words: sample.words.iter().map(|word| word.name.clone()).collect(),
             systems: Vec::new(),
@@ -78,18 +78,19 @@ pub fn diacr_ita(
             .monitor
             .say("Again, with the uses that are spelt like the lemma:");
         let lemma_form = distances(&mut model, &lemmas_only.read(inputs)?)?;
-        let average = |[last_four, ends]: [f64; 2]| (last_four + ends) / 2.0;
-        let submissions: [(_, _, _, fn([f64; 2]) -> f64); 4] = [
-            ("last-four", 7, &any_form, |both| both[0]),
-            ("first-and-last", 7, &any_form, |both| both[1]),
-            ("average", 9, &any_form, average),
-            ("lemma-average", 6, &lemma_form, average),
+        // Each with the paper's k, and the weights of the two layer sets.
+        let submissions = [
+            ("last-four", 7, &any_form, [1.0, 0.0]),
+            ("first-and-last", 7, &any_form, [0.0, 1.0]),
+            ("average", 9, &any_form, [0.5, 0.5]),
+            ("lemma-average", 6, &lemma_form, [0.5, 0.5]),
         ];
-        for (name, top, distances, score) in submissions {
+        for (name, top, distances, weights) in submissions {
+            let score = |both: &[f64; 2]| both[0] * weights[0] + both[1] * weights[1];
             let scores: Vec<_> = result
                 .words
                 .iter()
-                .map(|word| distances.get(word).copied().map(score))
+                .map(|word| distances.get(word).map(score))
                 .collect();
             let rule = label.unwrap_or(Labelling::Top(
                 (top * scores.len() + TASK_WORDS / 2) / TASK_WORDS,

@@ -1,6 +1,5 @@
 //! Scores against gold data: Spearman's ρ for graded change, accuracy and F1 for binary.
 
-use std::collections::HashSet;
 use std::fmt;
 use std::path::Path;
 
@@ -12,7 +11,7 @@ use sensedrift_corpus::gold::{ScoreColumn, ScoreSet, read_scores};
 use serde::{Deserialize, Serialize};
 
 use super::grid::{Grid, figure};
-use super::truth::{Truth, match_words, paired, require_column};
+use super::truth::{Truth, paired, require_column, unmatched};
 
 /// The columns that are predictions, besides the measures.
 const PREDICTIONS: [&str; 6] = [
@@ -176,25 +175,18 @@ impl Evaluation {
 
     /// Pairs scores with their truth, and notes the words that only one side has.
     fn pair_up(&mut self, column: &ScoreColumn, gold: &ScoreColumn) -> Result<Vec<(f64, f64)>> {
-        let matches = match_words(column.scored(), gold);
-        let used: HashSet<&str> = matches.iter().flatten().map(|(word, _)| *word).collect();
-        if used.is_empty() {
+        let pairs = paired(column.scored(), gold);
+        if pairs.is_empty() {
             bail!(
                 "they share no word: the scores have {} and the gold data {}",
                 listed(column.scored().map(|(word, _)| word)),
                 listed(gold.scored().map(|(word, _)| word)),
             );
         }
-        let unscored = gold
-            .scored()
-            .zip(&matches)
-            .filter(|(_, found)| found.is_none());
-        self.unscored
-            .extend(unscored.map(|((word, _), _)| word.to_owned()));
-        let unused = column.scored().filter(|(word, _)| !used.contains(word));
-        self.not_in_gold
-            .extend(unused.map(|(word, _)| word.to_owned()));
-        Ok(paired(column.scored(), gold))
+        let (unscored, not_in_gold) = unmatched(|| column.scored(), gold);
+        self.unscored.extend(unscored);
+        self.not_in_gold.extend(not_in_gold);
+        Ok(pairs)
     }
 }
 

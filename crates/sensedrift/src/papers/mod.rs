@@ -15,10 +15,8 @@ mod gold;
 mod grid;
 mod submission;
 mod sweep;
-mod sweep_tables;
 mod truth;
-mod type_based;
-mod type_files;
+mod types;
 
 pub use bias::{BIAS_FILES, Bias, Clustering, bias};
 pub use diacr_ita::{DiacrIta, System, diacr_ita};
@@ -27,10 +25,11 @@ pub use factors::ClusterBias;
 pub use gold::{Gold, GoldChange, GoldOptions, GoldWord, gold};
 pub use grid::Grid;
 pub use submission::{SubmitOptions, Task, submission};
-pub use sweep::{MeasureResult, Sweep, SweepInput, SweepOptions, SweepRow, SweptData, sweep};
-pub use sweep_tables::TABLES;
+pub use sweep::{
+    MeasureResult, Sweep, SweepInput, SweepOptions, SweepRow, SweptData, TABLES, sweep,
+};
 pub use truth::Truth;
-pub use type_based::{Corpora, Neighbours, TypeComparison, TypeMethod, TypeOptions, TypeScore};
+pub use types::{Corpora, Neighbours, TypeComparison, TypeMethod, TypeOptions, TypeScore};
 
 fn two_periods(sample: &sensedrift_corpus::Sample) -> anyhow::Result<()> {
     let names = evaluate::listed(sample.periods.iter().map(|period| &period.name));

@@ -75,7 +75,7 @@ pub fn submission(scores: &Path, options: &SubmitOptions) -> Result<Vec<(String,
         Some(path) => Table::read(path, &[])?
             .rows
             .iter()
-            .map(|row| nfc(row.get(0)).to_string())
+            .map(|row| nfc(row.get(0)))
             .collect(),
         None => column.values.iter().map(|(word, _)| word.clone()).collect(),
     };

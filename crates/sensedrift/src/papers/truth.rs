@@ -1,6 +1,6 @@
 //! Gold change scores, and finding a word among them.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use anyhow::{Result, bail};
@@ -8,6 +8,9 @@ use sensedrift_analysis::clustering::number_labels;
 use sensedrift_analysis::measures::{ChangeRule, ClusterCounts};
 use sensedrift_corpus::gold::{ScoreColumn, ScoreSet, read_scores};
 use sensedrift_corpus::{Sample, Use, lemma_of};
+
+use super::evaluate::listed;
+use crate::Session;
 
 /// Graded and binary change for one language or pair of periods. Either may be missing.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -60,10 +63,37 @@ impl Truth {
 
     /// The truth for a sample of two periods: the set in `path` that fits it, or else what the
     /// sample's own gold clusters say by SemEval's definitions.
-    pub fn for_sample(sample: &Sample, path: Option<&Path>) -> Result<Option<Self>> {
-        let Some(path) = path else {
-            return Ok(Self::from_clusters(sample));
+    pub fn for_sample(
+        session: &Session,
+        sample: &Sample,
+        path: Option<&Path>,
+    ) -> Result<Option<Self>> {
+        let truth = match path {
+            Some(path) => Some(Self::fitting(sample, path)?),
+            None => Self::from_clusters(sample),
         };
+        if let Some(gold) = truth
+            .as_ref()
+            .and_then(|truth| truth.graded.as_ref().or(truth.binary.as_ref()))
+        {
+            let words = || sample.words.iter().map(|word| (&*word.name, 0.0));
+            let (absent, without_gold) = unmatched(words, gold);
+            for (words, cause) in [
+                (absent, "Gold words not in the input"),
+                (without_gold, "Words with no gold score"),
+            ] {
+                if !words.is_empty() {
+                    session.monitor.say(&format!(
+                        "{cause}, left out of the figures: {}.",
+                        listed(words)
+                    ));
+                }
+            }
+        }
+        Ok(truth)
+    }
+
+    fn fitting(sample: &Sample, path: &Path) -> Result<Self> {
         let names: Vec<&str> = sample.periods.iter().map(|period| &*period.name).collect();
         let shared = |truth: &Self| {
             let gold = Lookup::new(
@@ -85,7 +115,7 @@ impl Truth {
             .into_iter()
             .max_by_key(|set| (set.name == names.join("_"), shared(set)));
         match best.filter(|set| shared(set) > 0) {
-            Some(set) => Ok(Some(set)),
+            Some(set) => Ok(set),
             None => bail!("{} has none of the words in the input", path.display()),
         }
     }
@@ -203,4 +233,22 @@ pub(super) fn paired<'a>(
     matches
         .filter_map(|(found, (_, truth))| Some((found?.1, truth)))
         .collect()
+}
+
+/// The gold words that have no prediction, and the predicted words that have no truth.
+pub(super) fn unmatched<'a, Words: Iterator<Item = (&'a str, f64)>>(
+    predicted: impl Fn() -> Words,
+    gold: &ScoreColumn,
+) -> (Vec<String>, Vec<String>) {
+    let matches = match_words(predicted(), gold);
+    let used: HashSet<&str> = matches.iter().flatten().map(|(word, _)| *word).collect();
+    let absent = gold
+        .scored()
+        .zip(&matches)
+        .filter(|(_, found)| found.is_none());
+    let unused = predicted().filter(|(word, _)| !used.contains(word));
+    (
+        absent.map(|((word, _), _)| word.to_owned()).collect(),
+        unused.map(|(word, _)| word.to_owned()).collect(),
+    )
 }

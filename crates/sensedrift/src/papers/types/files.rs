@@ -8,10 +8,10 @@ use anyhow::Result;
 use rayon::prelude::*;
 use sensedrift_analysis::types::Embedding;
 
-use super::grid::{Grid, figure};
 use super::{Corpora, TypeComparison};
 use crate::Output;
 use crate::compare::COLUMNS;
+use crate::papers::grid::{Grid, figure};
 
 /// Rows of a word2vec file that are formatted at a time.
 const ROWS_AT_ONCE: usize = 4096;

@@ -1,5 +1,8 @@
 //! Layers × preprocessing × measures against gold data, with one encoding per preprocessing.
 
+mod results;
+mod tables;
+
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -15,9 +18,13 @@ use serde::{Deserialize, Serialize};
 
 use super::evaluate::{confusion, listed};
 use super::factors::{ClusterBias, form_labels};
-use super::truth::{Truth, match_words, paired};
-use super::{TABLES, two_periods};
-use crate::{Embedded, Model, Output, Purpose, Session, Settings, SpaceChoice, SpaceKind};
+use super::truth::{Truth, paired};
+use super::two_periods;
+use crate::space::is_comparable;
+use crate::{Embedded, Model, Purpose, Session, Settings, SpaceChoice, SpaceKind};
+
+pub use results::{MeasureResult, Sweep, SweepRow, SweptData};
+pub use tables::TABLES;
 
 /// What to try. The model, window and extra measures come from the [`Settings`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -40,63 +47,12 @@ pub struct SweepInput {
     pub gold: Option<PathBuf>,
 }
 
-/// The contents of `sweep.json`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Sweep {
-    pub settings: Settings,
-    pub clustering: Algorithm,
-    pub preprocess: Vec<Preprocess>,
-    pub measures: Vec<Measure>,
-    /// Whether the layer sets are the paper's five, of which some tables show only a few.
-    pub paper_layers: bool,
-    pub data: Vec<SweptData>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct SweptData {
-    pub name: String,
-    pub model: String,
-    pub layers: Vec<LayerSet>,
-    pub rows: Vec<SweepRow>,
-    pub encoding_seconds: f64,
-}
-
-/// The results for one preprocessing and layer set.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct SweepRow {
-    pub preprocess: Preprocess,
-    pub layers: LayerSet,
-    pub results: Vec<MeasureResult>,
-    /// The mean over words.
-    pub clusters: ClusterBias,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct MeasureResult {
-    pub measure: Measure,
-    /// Against graded gold change.
-    pub spearman: Option<f64>,
-    /// Spearman's ρ against the JSD of each word's forms between the periods.
-    pub form_correlation: Option<f64>,
-    /// Against binary gold change, when the `best_top` highest words are labelled.
-    pub best_f1: Option<f64>,
-    pub best_top: Option<usize>,
-}
-
 /// One word under one setting.
 struct Measured<'a> {
     word: &'a str,
     values: Vec<Option<f64>>,
     form_change: Option<f64>,
     clusters: ClusterBias,
-}
-
-pub(super) fn preprocess_name(preprocess: Preprocess) -> &'static str {
-    match preprocess {
-        Preprocess::Token => "token",
-        Preprocess::Lemma => "lemma",
-        Preprocess::TokLem => "toklem",
-    }
 }
 
 /// The 2021 paper's layer sets for a model of any depth: 1, 12, 1+12, 1-4 and 9-12.
@@ -175,52 +131,22 @@ fn data_name(inputs: &[Input]) -> String {
 fn read_with_truth(session: &Session, input: &SweepInput) -> Result<(Sample, Truth)> {
     let sample = session.read(&input.inputs)?;
     two_periods(&sample)?;
-    let truth = Truth::for_sample(&sample, input.gold.as_deref())?;
+    let truth = Truth::for_sample(session, &sample, input.gold.as_deref())?;
     let truth = truth.context("the input has no gold clusters; give gold scores with --gold")?;
-    let is_scored = |word: &&sensedrift_corpus::Word| {
-        let uses_in = |period| {
-            word.uses
-                .iter()
-                .filter(|word_use| sample.period_of(word_use) == period)
-                .count()
-        };
-        uses_in(0).min(uses_in(1)) >= sample.min_uses
-    };
-    let (scored, rare): (Vec<_>, Vec<_>) = sample.words.iter().partition(is_scored);
+    let (scored, rare): (Vec<_>, Vec<_>) = sample
+        .words
+        .iter()
+        .partition(|word| is_comparable(&sample, word));
     ensure!(
         !scored.is_empty(),
         "no word has {} uses in both periods",
         sample.min_uses
     );
-    let mut left_out = vec![(
-        "Words with too few uses",
-        rare.iter().map(|word| &*word.name).collect::<Vec<_>>(),
-    )];
-    if let Some(gold) = truth.graded.as_ref().or(truth.binary.as_ref()) {
-        let found = match_words(sample.words.iter().map(|word| (&*word.name, 0.0)), gold);
-        let absent = gold
-            .scored()
-            .zip(&found)
-            .filter(|(_, found)| found.is_none());
-        left_out.push((
-            "Gold words not in the input",
-            absent.map(|((word, _), _)| word).collect(),
-        ));
-        let lacks_gold = |name: &&str| !found.iter().flatten().any(|(word, _)| word == name);
-        left_out.push((
-            "Words with no gold score",
-            scored
-                .iter()
-                .map(|word| &*word.name)
-                .filter(lacks_gold)
-                .collect(),
-        ));
-    }
-    for (cause, words) in left_out.iter().filter(|(_, words)| !words.is_empty()) {
-        session.monitor.say(&format!(
-            "{cause}, left out of ρ and F1: {}.",
-            listed(words)
-        ));
+    if !rare.is_empty() {
+        let words = listed(rare.iter().map(|word| &word.name));
+        session
+            .monitor
+            .say(&format!("Left out with too few uses: {words}."));
     }
     Ok((sample, truth))
 }
@@ -345,35 +271,5 @@ impl Sweep {
             best_f1: best.map(|(f1, _)| f1),
             best_top: best.map(|(_, k)| k),
         }
-    }
-
-    /// Writes `sweep.json`, `sweep.html`, `sweep.tsv` and a `table-NAME.tsv` for each of [`TABLES`].
-    pub fn save(&self, folder: &Path) -> Result<()> {
-        let output = Output::begin(folder, "sweep")?;
-        output.write_json("sweep.json", self)?;
-        output.write_text("sweep.html", &self.report_html())?;
-        output.write_text("sweep.tsv", &self.full_table().to_tsv())?;
-        for (name, table) in TABLES
-            .iter()
-            .filter_map(|name| Some((name, self.table(name)?)))
-        {
-            output.write_text(&format!("table-{name}.tsv"), &table.to_tsv())?;
-        }
-        output.commit()
-    }
-}
-
-impl SweptData {
-    /// `place` is an index into `layers`.
-    pub fn row(&self, preprocess: Preprocess, place: usize) -> Option<&SweepRow> {
-        self.rows
-            .iter()
-            .find(|row| row.preprocess == preprocess && Some(&row.layers) == self.layers.get(place))
-    }
-}
-
-impl SweepRow {
-    pub fn result(&self, measure: Measure) -> Option<&MeasureResult> {
-        self.results.iter().find(|result| result.measure == measure)
     }
 }

@@ -4,8 +4,8 @@ use sensedrift_analysis::bias::{Factor, Influence};
 use sensedrift_analysis::measures::Measure;
 use sensedrift_corpus::Preprocess;
 
-use super::grid::{Grid, figure};
-use super::sweep::{Sweep, SweepRow, SweptData, preprocess_name};
+use super::{Sweep, SweepRow, SweptData};
+use crate::papers::grid::{Grid, figure};
 
 /// A row's label, and how to read its figure from the results of one setting.
 type Figure = (String, Box<dyn Fn(&SweepRow) -> Option<f64>>);
@@ -222,4 +222,12 @@ fn influence(factor: Factor, suffix: &str, pick: fn(Influence) -> Option<f64>) -
         format!("{}{suffix}", factor.name()),
         Box::new(move |row| pick(row.clusters.influence(factor)?)),
     )
+}
+
+fn preprocess_name(preprocess: Preprocess) -> &'static str {
+    match preprocess {
+        Preprocess::Token => "token",
+        Preprocess::Lemma => "lemma",
+        Preprocess::TokLem => "toklem",
+    }
 }
