@@ -1,19 +1,26 @@
-//! Passages in, vectors out: batching, threads and pooling.
+//! Passages in, vectors out: loading a model, and sharing its work among threads.
 
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 
+use serde::{Deserialize, Serialize};
+
+#[cfg(feature = "candle")]
+use crate::candle::Candle;
 use crate::cpu::Cpu;
+use crate::marking::Marking;
 use crate::pieces::Splitter;
 use crate::segments::{self, Segment};
-use crate::transformer::{Backend, Batch, Transformer, Workspace};
-use crate::{ByteRange, Checkpoint, Error, Passage, Precision, Request, Result};
+use crate::transformer::{Backend, Transformer};
+use crate::worker::Worker;
+use crate::{ByteRange, Checkpoint, Device, Error, Passage, Precision, Request, Result};
 
 /// How to load a model.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Load {
     pub precision: Precision,
+    pub device: Device,
     /// Load only this many layers; all of them by default.
     pub depth: Option<usize>,
     /// Do the arithmetic of `fast` as x86 processors without VNNI must, with slightly coarser weights.
@@ -23,7 +30,15 @@ pub struct Load {
 impl Load {
     /// Names the arithmetic that this machine will use, which shapes the vectors' last digits.
     pub fn arithmetic(&self) -> &'static str {
-        Cpu::new(self).arithmetic()
+        match (self.device, self.precision) {
+            (Device::Cpu, _) => Cpu::new(self).arithmetic(),
+            (Device::Cuda(_), Precision::Fast) => "f16 on CUDA",
+            (Device::Cuda(_), Precision::Exact) => "f32 on CUDA",
+            (Device::Metal, Precision::Fast) => "f16 on Metal",
+            (Device::Metal, Precision::Exact) => "f32 on Metal",
+            (Device::CandleCpu, Precision::Fast) => "f16 on candle",
+            (Device::CandleCpu, Precision::Exact) => "f32 on candle",
+        }
     }
 }
 
@@ -38,30 +53,51 @@ pub struct Encoded {
 }
 
 pub struct Encoder {
-    splitter: Splitter,
-    transformer: Transformer<Cpu>,
-    width: usize,
+    pub(crate) splitter: Splitter,
+    pub(crate) marking: Option<Marking>,
+    engine: Engine,
+    pub(crate) width: usize,
     depth: usize,
     max_pieces: usize,
 }
 
+enum Engine {
+    Cpu(Box<Transformer<Cpu>>),
+    #[cfg(feature = "candle")]
+    Candle(Box<Transformer<Candle>>),
+}
+
+impl Engine {
+    fn load(checkpoint: &Checkpoint, load: &Load, depth: usize) -> Result<Self> {
+        let (config, weights) = (&checkpoint.config, &checkpoint.weights);
+        load.device.check()?;
+        #[cfg(feature = "candle")]
+        if load.device != Device::Cpu {
+            let transformer = Transformer::load(Candle::new(load)?, config, weights, depth)?;
+            return Ok(Self::Candle(transformer.into()));
+        }
+        let transformer = Transformer::load(Cpu::new(load), config, weights, depth)?;
+        Ok(Self::Cpu(transformer.into()))
+    }
+}
+
 impl Encoder {
     pub fn load(checkpoint: &Checkpoint, load: Load) -> Result<Self> {
-        let Checkpoint {
-            config, weights, ..
-        } = checkpoint;
         let depth = load.depth.unwrap_or(checkpoint.depth());
         check_depth(depth, checkpoint.depth())?;
-        let (splitter, transformer) = rayon::join(
+        let (splitter, engine) = rayon::join(
             || checkpoint.splitter(),
-            || Transformer::load(Cpu::new(&load), config, weights, depth),
+            || Engine::load(checkpoint, &load, depth),
         );
+        let splitter = splitter?;
+        let marking = (checkpoint.marked_pieces).map(|most| Marking::new(&splitter, most));
         Ok(Self {
-            splitter: splitter?,
-            transformer: transformer?,
+            marking: marking.transpose()?,
+            splitter,
+            engine: engine?,
             width: checkpoint.width(),
             depth,
-            max_pieces: config.max_pieces(),
+            max_pieces: checkpoint.config.max_pieces(),
         })
     }
 
@@ -88,7 +124,7 @@ impl Encoder {
         count: usize,
         passage: impl Fn(usize) -> Passage<'a> + Sync,
         request: &Request,
-        mut sink: impl FnMut(usize, Encoded) -> ControlFlow<()>,
+        sink: impl FnMut(usize, Encoded) -> ControlFlow<()>,
     ) -> Result<()> {
         check_depth(request.depth(), self.depth)?;
         let next = AtomicUsize::new(0);
@@ -97,15 +133,31 @@ impl Encoder {
             (index < count).then(|| (index, passage(index)))
         };
         let threads = rayon::current_num_threads().min(count);
+        match &self.engine {
+            Engine::Cpu(transformer) => self.run(transformer, threads, &take, request, sink),
+            // One queue of large batches keeps a GPU busy.
+            #[cfg(feature = "candle")]
+            Engine::Candle(transformer) => self.run(transformer, 1, &take, request, sink),
+        }
+    }
+
+    fn run<'a, B: Backend>(
+        &self,
+        transformer: &Transformer<B>,
+        threads: usize,
+        take: &(dyn Fn() -> Option<(usize, Passage<'a>)> + Sync),
+        request: &Request,
+        mut sink: impl FnMut(usize, Encoded) -> ControlFlow<()>,
+    ) -> Result<()> {
         std::thread::scope(|scope| {
             let (sender, receiver) = mpsc::sync_channel(4 * threads);
             for _ in 0..threads {
-                let (sender, take) = (sender.clone(), &take);
+                let sender = sender.clone();
                 // The matrix library spreads over the current pool; batches are parallel already.
                 let serial = rayon::ThreadPoolBuilder::new().num_threads(1).build();
                 let serial = serial.map_err(|error| Error::BadRequest(error.to_string()))?;
                 let work = move || {
-                    let mut worker = Worker::new(self, &self.transformer, request);
+                    let mut worker = Worker::new(self, transformer, request);
                     while let Some(finished) = worker.run_next(take).transpose() {
                         if sender.send(finished).is_err() {
                             break;
@@ -127,7 +179,11 @@ impl Encoder {
     }
 
     /// A passage's piece ids, and the segments that its spans need.
-    fn prepare(&self, passage: &Passage, request: &Request) -> Result<(Vec<u32>, Vec<Segment>)> {
+    pub(crate) fn prepare(
+        &self,
+        passage: &Passage,
+        request: &Request,
+    ) -> Result<(Vec<u32>, Vec<Segment>)> {
         for &ByteRange { start, end } in passage.targets.iter().chain(&passage.bystanders) {
             if passage.text.get(start..end).is_none() {
                 let length = passage.text.len();
@@ -135,6 +191,9 @@ impl Encoder {
                     "bytes {start} to {end} are not whole characters of a text of {length} bytes"
                 )));
             }
+        }
+        if let Some(marking) = &self.marking {
+            return marking.mark(&self.splitter, passage);
         }
         let pieces = self.splitter.split(passage.text)?;
         let locate = |(index, &span)| Some((index, pieces.covering(span)?));
@@ -161,125 +220,4 @@ fn check_depth(wanted: usize, available: usize) -> Result<()> {
         return Err(Error::BadRequest(reason));
     }
     Ok(())
-}
-
-/// One thread's share of the work.
-struct Worker<'a, B: Backend> {
-    encoder: &'a Encoder,
-    transformer: &'a Transformer<B>,
-    request: &'a Request,
-    /// Every layer that some layer set needs, in rising order.
-    layers: Vec<usize>,
-    workspace: Workspace<B>,
-    batch: Batch,
-    /// For each span in the batch: its passage in `results`, its index there, and its rows.
-    spans: Vec<(usize, usize, std::ops::Range<usize>)>,
-    results: Vec<(usize, Encoded)>,
-}
-
-impl<'a, B: Backend> Worker<'a, B> {
-    fn new(encoder: &'a Encoder, transformer: &'a Transformer<B>, request: &'a Request) -> Self {
-        let is_needed = |layer: &usize| {
-            request
-                .layer_sets
-                .iter()
-                .any(|set| set.layers().contains(layer))
-        };
-        let layers = (0..=request.depth()).filter(is_needed).collect();
-        let (workspace, batch, spans, results) = Default::default();
-        Self {
-            encoder,
-            transformer,
-            request,
-            layers,
-            workspace,
-            batch,
-            spans,
-            results,
-        }
-    }
-
-    /// Takes passages until a batch is full and encodes them; `None` when none is left.
-    fn run_next<'p>(
-        &mut self,
-        take: impl Fn() -> Option<(usize, Passage<'p>)>,
-    ) -> Result<Option<Vec<(usize, Encoded)>>> {
-        let full = self.transformer.backend.batch_pieces();
-        let mut taken = 0;
-        while taken < full
-            && let Some((index, passage)) = take()
-        {
-            let (ids, segments) = self.encoder.prepare(&passage, self.request)?;
-            let vectors = vec![None; passage.targets.len() + passage.bystanders.len()];
-            let pieces = segments
-                .iter()
-                .map(|segment| segment.extent.indices().len() + 2)
-                .sum();
-            self.results.push((index, Encoded { vectors, pieces }));
-            taken += pieces;
-            for segment in segments {
-                if self.batch.ids.len() >= full {
-                    self.run_batch()?;
-                }
-                self.add(&ids, segment);
-            }
-        }
-        self.run_batch()?;
-        Ok(Some(std::mem::take(&mut self.results)).filter(|results| !results.is_empty()))
-    }
-
-    fn add(&mut self, ids: &[u32], Segment { extent, spans }: Segment) {
-        let (batch, splitter) = (&mut self.batch, &self.encoder.splitter);
-        let first = batch.ids.len();
-        batch.push(
-            [
-                &[splitter.opening],
-                &ids[extent.indices()],
-                &[splitter.closing],
-            ]
-            .concat(),
-        );
-        let row_of = |piece: usize| first + 1 + piece - extent.start;
-        for (index, pieces) in spans {
-            let rows = row_of(pieces.start)..row_of(pieces.end);
-            batch.wanted.extend(rows.clone());
-            self.spans.push((self.results.len() - 1, index, rows));
-        }
-    }
-
-    /// Runs the model, and averages each span's pieces over each set's layers.
-    fn run_batch(&mut self) -> Result<()> {
-        let mut batch = std::mem::take(&mut self.batch);
-        if batch.ids.is_empty() {
-            return Ok(());
-        }
-        batch.wanted.sort_unstable();
-        batch.wanted.dedup();
-        let states = self
-            .transformer
-            .forward(&batch, &self.layers, &mut self.workspace)?;
-        let width = self.encoder.width;
-        for (passage, span, rows) in self.spans.drain(..) {
-            let first = batch.wanted_index(rows.start);
-            let mut vector = vec![0.0; self.request.layer_sets.len() * width];
-            for (set, mean) in self
-                .request
-                .layer_sets
-                .iter()
-                .zip(vector.chunks_exact_mut(width))
-            {
-                let share = 1.0 / (set.layers().len() * rows.len()) as f32;
-                let layers = self.layers.iter().zip(&states);
-                for (_, states) in layers.filter(|(layer, _)| set.layers().contains(layer)) {
-                    for row in states[first * width..][..rows.len() * width].chunks_exact(width) {
-                        mean.iter_mut()
-                            .zip(row)
-                            .for_each(|(mean, value)| *mean += share * value);
-                    }
-                }
-            }
-            self.results[passage].1.vectors[span] = Some(vector);
-        }
-        Ok(())
-    }
 }

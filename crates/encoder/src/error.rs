@@ -15,6 +15,8 @@ pub enum Error {
     Damaged { path: PathBuf, reason: String },
     #[error("{0}")]
     BadRequest(String),
+    #[error("{0}")]
+    Device(String),
 }
 
 impl Error {

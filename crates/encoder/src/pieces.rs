@@ -9,6 +9,7 @@ use tokenizers::normalizers::BertNormalizer;
 use tokenizers::pre_tokenizers::bert::BertPreTokenizer;
 use tokenizers::{Model, Tokenizer};
 
+use crate::marking::MARKERS;
 use crate::{ByteRange, Error, Result};
 
 pub(crate) struct Splitter {
@@ -83,13 +84,22 @@ impl Splitter {
         let others = ["<pad>", "<mask>", "[PAD]", "[MASK]"]
             .into_iter()
             .filter_map(id);
-        let reserved = others.chain([opening, closing]).collect();
+        let markers = MARKERS.into_iter().filter_map(id);
+        let reserved = others.chain(markers).chain([opening, closing]).collect();
         Ok(Self {
             tokenizer,
             opening,
             closing,
             reserved,
         })
+    }
+
+    /// A marker's own piece, or else the pieces that spell it.
+    pub fn marker(&self, marker: &str) -> Result<Vec<u32>> {
+        match self.tokenizer.token_to_id(marker) {
+            Some(id) => Ok(vec![id]),
+            None => Ok(self.split(marker)?.ids),
+        }
     }
 
     pub fn split(&self, text: &str) -> Result<Pieces> {

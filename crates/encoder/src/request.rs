@@ -6,7 +6,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 /// A range of UTF-8 bytes in a passage.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct ByteRange {
     pub start: usize,
     pub end: usize,
@@ -23,7 +23,7 @@ pub struct Passage<'a> {
 }
 
 /// What shapes the vectors, besides the model.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Request {
     pub layer_sets: Vec<LayerSet>,
     pub window: Window,
@@ -40,7 +40,7 @@ impl Request {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Precision {
-    /// 8-bit integers in the large matrix products.
+    /// 8-bit integers in the large matrix products, or 16-bit floats on a GPU.
     #[default]
     Fast,
     /// 32-bit floats throughout.
@@ -55,6 +55,29 @@ impl FromStr for Precision {
             "fast" => Ok(Self::Fast),
             "exact" => Ok(Self::Exact),
             _ => Err(format!("'{text}' is not a precision: write fast or exact")),
+        }
+    }
+}
+
+/// How a span becomes a vector.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Pooling {
+    /// The mean of the span's own pieces.
+    Target,
+    /// The mean of all pieces of an input in which the span is marked, as XL-LEXEME has it. Each
+    /// target takes a pass of its own, the window is the model's, and bystanders get no vector.
+    Marked,
+}
+
+impl FromStr for Pooling {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        match text {
+            "target" => Ok(Self::Target),
+            "marked" => Ok(Self::Marked),
+            _ => Err(format!("'{text}' is not a pooling: write target or marked")),
         }
     }
 }
@@ -160,7 +183,7 @@ macro_rules! stored_as_text {
         }
     )*};
 }
-stored_as_text!(LayerSet, Window);
+stored_as_text!(LayerSet, Window, crate::Device);
 
 #[cfg(test)]
 mod tests {

@@ -21,7 +21,7 @@ pub(crate) struct Norm {
 }
 
 /// The rows of one input, among the queries and among the keys and values.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Attention {
     pub queries: Range<usize>,
     pub keys: Range<usize>,

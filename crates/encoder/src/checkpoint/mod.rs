@@ -1,6 +1,7 @@
 //! A model's files: where they are, and what they hold.
 
 mod config;
+mod marked;
 mod source;
 mod weights;
 
@@ -15,7 +16,7 @@ use source::Source;
 pub(crate) use weights::{Table, Weights};
 
 use crate::pieces::Splitter;
-use crate::{Error, Result};
+use crate::{Error, LayerSet, Pooling, Result};
 
 /// A model's files, found and checked but not loaded.
 pub struct Checkpoint {
@@ -23,6 +24,8 @@ pub struct Checkpoint {
     folder: PathBuf,
     pub(crate) config: Config,
     pub(crate) weights: Weights,
+    /// With marked pooling, the longest input.
+    pub(crate) marked_pieces: Option<usize>,
 }
 
 const TOKENIZER_FILES: &[&str] = &["tokenizer.json", "vocab.txt"];
@@ -36,12 +39,42 @@ impl Checkpoint {
         })?;
         source.parse(TOKENIZER_FILES, |_| Ok(()))?;
         let weights = source.parse(&["model.safetensors", "pytorch_model.bin"], Weights::open)?;
-        Ok(Self {
+        let pooling = marked::is_marked(&folder).then_some(Pooling::Marked);
+        let checkpoint = Self {
             source,
             folder,
             config,
             weights,
-        })
+            marked_pieces: None,
+        };
+        checkpoint.with_pooling(pooling)
+    }
+
+    /// Overrides the pooling that the model's files suggest, unless given `None`.
+    pub fn with_pooling(mut self, pooling: Option<Pooling>) -> Result<Self> {
+        self.marked_pieces = match pooling {
+            None => self.marked_pieces,
+            Some(Pooling::Target) => None,
+            Some(Pooling::Marked) => {
+                Some(marked::max_pieces(&self.source)?.min(self.config.max_pieces()))
+            }
+        };
+        Ok(self)
+    }
+
+    pub fn pooling(&self) -> Pooling {
+        match self.marked_pieces {
+            Some(_) => Pooling::Marked,
+            None => Pooling::Target,
+        }
+    }
+
+    /// The layers to use if none are named: the top four, or the one that a marked model trains.
+    pub fn usual_layers(&self) -> LayerSet {
+        match self.pooling() {
+            Pooling::Target => LayerSet::top(4, self.depth()),
+            Pooling::Marked => LayerSet::single(self.depth()),
+        }
     }
 
     /// The length of its vectors.
@@ -84,6 +117,7 @@ impl Checkpoint {
     pub fn fingerprint(&self) -> Result<u128> {
         let mut hash = Xxh3::new();
         hash.update(format!("{}{:?}", self.signature()?, self.config).as_bytes());
+        hash.update(&self.marked_pieces.unwrap_or(0).to_le_bytes());
         let names = TOKENIZER_FILES.iter().chain(&["tokenizer_config.json"]);
         for path in names
             .map(|name| self.folder.join(name))

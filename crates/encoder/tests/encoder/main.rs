@@ -1,6 +1,8 @@
 mod accuracy;
 mod behaviour;
+mod devices;
 mod faults;
+mod marked;
 
 use std::path::{Path, PathBuf};
 
