@@ -53,7 +53,7 @@ pub fn embed(session: &Session, inputs: &[Input], folder: &Path) -> Result<usize
         let record = serde_json::json!({
             "format_version": crate::compare::FORMAT,
             "sensedrift": env!("CARGO_PKG_VERSION"),
-            "settings": choice.filled_in(&session.settings),
+            "settings": choice.filled_in(&model.settings()),
             "model_revision": model.checkpoint.revision()?,
             "skipped": skipped,
             "work": model.work,

@@ -9,9 +9,11 @@
 //!    [`Head`] from [`train_head`].
 //! 4. [`Output`] writes results safely.
 //!
+//! A session with a [`Cluster`] does the first two steps on other machines.
 //! [`papers`] has the literature's experiments, and [`cli`] the command line.
 
 pub mod cli;
+mod cluster;
 pub mod compare;
 mod embed;
 mod head;
@@ -24,6 +26,7 @@ mod space;
 mod train;
 mod vectors;
 
+pub use cluster::{Cluster, run_task};
 pub use compare::{Comparison, compare};
 pub use embed::embed;
 pub use head::{Head, HeadInfo};

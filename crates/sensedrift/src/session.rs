@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use anyhow::{Result, bail};
 use sensedrift_corpus::{Input, Origin, Sample, Skipped, Watch};
 
-use crate::Settings;
+use crate::{Cluster, Settings};
 
 /// Follows a run. Called from any thread.
 pub trait Monitor: Send + Sync {
@@ -37,6 +37,8 @@ pub struct Session {
     pub monitor: Arc<dyn Monitor>,
     /// Set it from another thread to end the run soon.
     pub cancel: Arc<AtomicBool>,
+    /// Where to scan and encode, if not here.
+    pub cluster: Option<Arc<dyn Cluster>>,
 }
 
 /// Far more than any machine has cores; a slip of the finger should not exhaust the system.
@@ -48,6 +50,7 @@ impl Session {
             settings,
             monitor,
             cancel: Arc::default(),
+            cluster: None,
         }
     }
 
@@ -56,6 +59,9 @@ impl Session {
         let threads = self.settings.threads.unwrap_or(0);
         if threads > MAX_THREADS {
             bail!("--threads is limited to {MAX_THREADS}");
+        }
+        if self.cluster.is_none() {
+            self.settings.device.check()?;
         }
         rayon::ThreadPoolBuilder::new()
             .num_threads(threads)
@@ -87,8 +93,14 @@ impl Session {
 
     /// Reads and samples `inputs`, and says what was found.
     pub fn read(&self, inputs: &[Input]) -> Result<Sample> {
-        let sample =
-            self.watching(|watch| sensedrift_corpus::read(inputs, &self.settings.read, watch))?;
+        let on_cluster = |cluster| crate::cluster::read(self, cluster, inputs).transpose();
+        let sample = self
+            .cluster
+            .as_deref()
+            .and_then(on_cluster)
+            .unwrap_or_else(|| {
+                self.watching(|watch| sensedrift_corpus::read(inputs, &self.settings.read, watch))
+            })?;
         self.describe(&sample);
         Ok(sample)
     }

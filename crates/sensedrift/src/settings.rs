@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use sensedrift_analysis::measures::Measure;
 use sensedrift_corpus::{Preprocess, ReadOptions};
-use sensedrift_encoder::{LayerSet, Precision, Window};
+use sensedrift_encoder::{Device, LayerSet, Load, Pooling, Precision, Request, Window};
 use serde::{Deserialize, Serialize};
 
 pub const DEFAULT_MODEL: &str = "FacebookAI/xlm-roberta-base";
@@ -26,6 +26,11 @@ pub struct Settings {
     /// or else the top four]
     #[arg(long, help_heading = "Method")]
     pub layers: Option<LayerSet>,
+
+    /// Average the target's pieces, or a whole use with its target marked, as XL-LEXEME does
+    /// [default: by the model]
+    #[arg(long, value_name = "target|marked", help_heading = "Method")]
+    pub pooling: Option<Pooling>,
 
     /// What the model reads
     #[arg(long, value_enum, default_value = "token", help_heading = "Method")]
@@ -52,7 +57,7 @@ pub struct Settings {
     )]
     pub measure: Vec<Measure>,
 
-    /// 8-bit integers or 32-bit floats
+    /// 8-bit integers (16-bit floats on a GPU), or 32-bit floats
     #[arg(
         long,
         value_name = "fast|exact",
@@ -61,6 +66,15 @@ pub struct Settings {
     )]
     pub precision: Precision,
 
+    /// Where the model runs. A GPU needs a build with the feature cuda or metal
+    #[arg(
+        long,
+        value_name = "cpu|cuda[:N]|metal",
+        default_value = "cpu",
+        help_heading = "Machine"
+    )]
+    pub device: Device,
+
     /// How many threads to use [default: one a core]
     #[arg(long, value_name = "N", help_heading = "Machine")]
     pub threads: Option<usize>,
@@ -68,6 +82,18 @@ pub struct Settings {
     /// Neither read nor write cached vectors
     #[arg(long, help_heading = "Machine")]
     pub no_cache: bool,
+}
+
+impl Settings {
+    /// How to load the model for a request.
+    pub fn load(&self, request: &Request) -> Load {
+        Load {
+            precision: self.precision,
+            device: self.device,
+            depth: Some(request.depth()),
+            ..Load::default()
+        }
+    }
 }
 
 impl Default for Settings {

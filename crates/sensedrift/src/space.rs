@@ -10,7 +10,7 @@ use sensedrift_analysis::space::{
     FormCorrection, Forms, Standardiser, denoise, distance_scale, period_shifts,
 };
 use sensedrift_corpus::{Sample, Skipped};
-use sensedrift_encoder::{ByteRange, LayerSet, Passage, Request};
+use sensedrift_encoder::{ByteRange, LayerSet, Passage, Pooling, Request, Window};
 
 use crate::vectors::{Background, SampleVectors};
 use crate::{Head, Model, Session, Settings, SpaceKind};
@@ -26,11 +26,11 @@ impl SpaceChoice {
     /// Follows the settings. Where the sense space cannot be had, it says so and takes `standard`.
     pub fn of(model: &Model) -> Result<Self> {
         let (settings, checkpoint) = (&model.session.settings, &model.checkpoint);
-        let layers = settings
-            .layers
-            .clone()
-            .unwrap_or(LayerSet::top(4, checkpoint.depth()));
-        if let Some(kind @ (SpaceKind::Standard | SpaceKind::Raw)) = settings.space {
+        let layers = settings.layers.clone().unwrap_or(checkpoint.usual_layers());
+        // A marked model was trained so that its own distances mean sense.
+        let is_trained = checkpoint.pooling() == Pooling::Marked && settings.head.is_none();
+        let wanted = settings.space.or(is_trained.then_some(SpaceKind::Raw));
+        if let Some(kind @ (SpaceKind::Standard | SpaceKind::Raw)) = wanted {
             ensure!(
                 settings.head.is_none(),
                 "--head only works with --space sense"
@@ -380,7 +380,7 @@ impl<'a> Spellings<'a> {
         };
         let request = Request {
             layer_sets: vec![LayerSet::single(0)],
-            window: sensedrift_encoder::Window::Full,
+            window: Window::Full,
         };
         let (mut vectors, work) = (
             Vectors::zeros(texts.len(), model.checkpoint.width()),

@@ -22,6 +22,7 @@ use clap::{CommandFactory, Parser};
 use sensedrift_corpus::Input;
 
 pub use terminal::Terminal;
+pub use type_based::Args as TypeArgs;
 
 use crate::{Session, Settings};
 

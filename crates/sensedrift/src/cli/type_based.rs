@@ -4,16 +4,17 @@ use std::io::Write;
 
 use anyhow::Result;
 use sensedrift_analysis::labelling::Labelling;
+use sensedrift_corpus::Input;
 
 use super::RunArgs;
-use crate::Output;
 use crate::compare::{FORMAT, input_name};
 use crate::papers::{Corpora, Grid, TypeComparison, TypeMethod, TypeOptions};
+use crate::{Output, Session};
 
 const SHOWN_WORDS: usize = 20;
 const SHOWN_NEIGHBOURS: usize = 3;
 /// Options that would have no effect.
-const ENCODER_OPTIONS: [&str; 9] = [
+const ENCODER_OPTIONS: [&str; 11] = [
     "model",
     "layers",
     "preprocess",
@@ -22,13 +23,15 @@ const ENCODER_OPTIONS: [&str; 9] = [
     "window",
     "measure",
     "precision",
+    "pooling",
+    "device",
     "max_uses",
 ];
 
 #[derive(clap::Args)]
 #[group(id = "type_based")]
 #[command(next_help_heading = "Type-based methods")]
-pub(super) struct Args {
+pub struct Args {
     /// Compare whole corpora with one of these, instead of encoding uses
     #[arg(long, value_enum, conflicts_with_all = ENCODER_OPTIONS)]
     pub method: Option<TypeMethod>,
@@ -46,6 +49,33 @@ pub(super) struct Args {
     options: TypeOptions,
 }
 
+impl Args {
+    /// Also returns the corpora and the contents of `run.json`, which saving needs.
+    pub fn compare(
+        &self,
+        method: TypeMethod,
+        session: &Session,
+        inputs: &[Input],
+    ) -> Result<(TypeComparison, Corpora, serde_json::Value)> {
+        let options = self.options.resolve(method)?;
+        let corpora = Corpora::read(session, inputs)?;
+        let comparison = corpora.compare(session, method, options, self.label)?;
+        let record = serde_json::json!({
+            "format_version": FORMAT,
+            "sensedrift": env!("CARGO_PKG_VERSION"),
+            "inputs": inputs.iter().map(input_name).collect::<Vec<_>>(),
+            "method": method,
+            "method_settings": options,
+            "label": self.label,
+            "settings": session.settings.read,
+            "threads": rayon::current_num_threads(),
+            "periods": corpora.periods,
+            "skipped": corpora.skipped,
+        });
+        Ok((comparison, corpora, record))
+    }
+}
+
 pub(super) fn run(
     method: TypeMethod,
     args: &Args,
@@ -53,25 +83,11 @@ pub(super) fn run(
     out: &mut impl Write,
 ) -> Result<()> {
     Output::check(&run.out, "compare", &["scores.tsv", "run.json"])?;
-    let (session, inputs, options) = (run.session(), run.inputs(), args.options.resolve(method)?);
+    let session = run.session();
     let comparison = session.install(|| {
-        let corpora = Corpora::read(&session, &inputs)?;
-        let comparison = corpora.compare(&session, method, options, args.label)?;
-        let record = serde_json::json!({
-            "format_version": FORMAT,
-            "sensedrift": env!("CARGO_PKG_VERSION"),
-            "inputs": inputs.iter().map(input_name).collect::<Vec<_>>(),
-            "method": method,
-            "method_settings": options,
-            "label": args.label,
-            "settings": session.settings.read,
-            "threads": rayon::current_num_threads(),
-            "periods": corpora.periods,
-            "skipped": corpora.skipped,
-        });
-        comparison
-            .save(&corpora, &record, &run.out)
-            .map(|()| comparison)
+        let (comparison, corpora, record) = args.compare(method, &session, &run.inputs())?;
+        comparison.save(&corpora, &record, &run.out)?;
+        Ok(comparison)
     })?;
     Ok(writeln!(
         out,

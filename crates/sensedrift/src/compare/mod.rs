@@ -49,7 +49,7 @@ pub fn compare_sample(
         format_version: FORMAT,
         sensedrift: env!("CARGO_PKG_VERSION").into(),
         inputs,
-        settings: choice.filled_in(&session.settings),
+        settings: choice.filled_in(&model.settings()),
         model_revision: model.checkpoint.revision()?,
         head: choice.head.as_ref().map(crate::Head::id),
         origin: sample.origin,

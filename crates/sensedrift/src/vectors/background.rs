@@ -1,6 +1,6 @@
 //! Ordinary words of the user's texts, against which the targets are measured.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use sensedrift_analysis::Vectors;
 use sensedrift_analysis::clustering::number_labels;
@@ -13,6 +13,9 @@ use super::Job;
 const TABLE_PASSAGES: usize = 1500;
 /// The nearest this many words of a passage are taken, so that one long text cannot take over.
 const WORDS_A_PASSAGE: usize = 24;
+/// Where each background word costs a pass: this many forms, with this many uses in each period.
+const COSTLY_FORMS: usize = 30;
+const COSTLY_USES: usize = 8;
 
 pub(crate) struct Background {
     pub vectors: Vectors,
@@ -120,5 +123,35 @@ pub(super) fn plan(sample: &Sample, jobs: &mut Vec<Job>) {
                 job.background = content.around(job.passage, job.targets[0].0, WORDS_A_PASSAGE);
             }
         }
+    }
+}
+
+/// For a model that takes a pass for each word: keeps a few uses of the forms that are commonest
+/// in all periods, which is what drift and scale are measured on, and gives each its own job.
+pub(super) fn thin(sample: &Sample, jobs: &mut Vec<Job>) {
+    let mut by_form = BTreeMap::<&str, Vec<Vec<(usize, ByteSpan)>>>::new();
+    for job in jobs.iter_mut() {
+        let passage = &sample.passages[job.passage];
+        let period = sample.documents[passage.document as usize].period as usize;
+        for span in job.background.drain(..) {
+            let periods = by_form.entry(&passage.text[span.range()]).or_default();
+            periods.resize(sample.periods.len(), Vec::new());
+            periods[period].push((job.passage, span));
+        }
+    }
+    let mut forms: Vec<_> = by_form.into_values().collect();
+    forms.sort_by_key(|periods| {
+        let counts = || periods.iter().map(Vec::len);
+        std::cmp::Reverse((counts().min(), counts().sum::<usize>()))
+    });
+    for mut places in forms.into_iter().take(COSTLY_FORMS).flatten() {
+        places
+            .sort_by_cached_key(|&(passage, _)| xxh3_64(sample.passages[passage].text.as_bytes()));
+        let job = |(passage, span)| Job {
+            passage,
+            targets: Vec::new(),
+            background: vec![span],
+        };
+        jobs.extend(places.into_iter().take(COSTLY_USES).map(job));
     }
 }

@@ -160,7 +160,7 @@ impl Cache {
 }
 
 /// A checksum, the count of pieces, and each vector after its length.
-fn pack(key: u128, encoded: &Encoded) -> Vec<u8> {
+pub(crate) fn pack(key: u128, encoded: &Encoded) -> Vec<u8> {
     let mut words = vec![encoded.pieces as u32];
     for vector in encoded
         .vectors
@@ -174,7 +174,7 @@ fn pack(key: u128, encoded: &Encoded) -> Vec<u8> {
     [&xxh3_64_with_seed(body, key as u64).to_le_bytes(), body].concat()
 }
 
-fn unpack(key: u128, bytes: &[u8]) -> Option<Encoded> {
+pub(crate) fn unpack(key: u128, bytes: &[u8]) -> Option<Encoded> {
     let (checksum, body) = bytes.split_first_chunk()?;
     if u64::from_le_bytes(*checksum) != xxh3_64_with_seed(body, key as u64) {
         return None;

@@ -8,10 +8,11 @@ mod store;
 use anyhow::Result;
 use sensedrift_analysis::Vectors;
 use sensedrift_corpus::{ByteSpan, Sample, Use, Word};
-use sensedrift_encoder::{ByteRange, Passage, Request};
+use sensedrift_encoder::{ByteRange, Passage, Pooling, Request};
 
 pub(crate) use background::{Background, ContentWords};
 pub use cache::{Cache, CacheStatus};
+pub(crate) use cache::{pack, unpack};
 pub use model::{Model, Work};
 use store::Store;
 
@@ -70,6 +71,9 @@ impl SampleVectors {
         let uses: usize = jobs.iter().map(|job| job.targets.len()).sum();
         if with_background && uses > 0 {
             background::plan(sample, &mut jobs);
+            if model.checkpoint.pooling() == Pooling::Marked {
+                background::thin(sample, &mut jobs);
+            }
         }
         jobs.retain(|job| !(job.targets.is_empty() && job.background.is_empty()));
         jobs.iter_mut().for_each(|job| job.targets.sort_unstable());

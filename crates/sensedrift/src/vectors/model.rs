@@ -6,12 +6,12 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use sensedrift_encoder::{Checkpoint, Encoded, Encoder, Load, Passage, Request};
+use sensedrift_encoder::{Checkpoint, Encoded, Encoder, Load, Passage, Pooling, Request, Window};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::Cache;
-use crate::Session;
+use crate::{Session, Settings, cluster};
 
 /// How much work a kill can lose.
 const SAVE_EVERY: Duration = Duration::from_secs(1);
@@ -44,6 +44,13 @@ impl<'a> Model<'a> {
             monitor.progress("Downloading the model (MB)", done >> 20, total >> 20);
         });
         let checkpoint = Checkpoint::open(&session.settings.model, Some(watcher))?;
+        let checkpoint = checkpoint.with_pooling(session.settings.pooling)?;
+        if checkpoint.pooling() == Pooling::Marked {
+            session.monitor.say(
+                "The model reads each use alone, with its target marked and the context that it \
+                 was trained on: --window does not apply.",
+            );
+        }
         let mut model = Self {
             session,
             checkpoint,
@@ -57,6 +64,16 @@ impl<'a> Model<'a> {
         Ok(model)
     }
 
+    /// The session's settings, with what the model decides filled in.
+    pub fn settings(&self) -> Settings {
+        let (mut settings, pooling) = (self.session.settings.clone(), self.checkpoint.pooling());
+        settings.pooling = Some(pooling);
+        if pooling == Pooling::Marked {
+            settings.window = Window::Full;
+        }
+        settings
+    }
+
     /// Gives `sink` the vectors of passages `0..count`, in any order.
     pub fn encode<'p>(
         &mut self,
@@ -67,11 +84,7 @@ impl<'a> Model<'a> {
         mut sink: impl FnMut(usize, &Encoded) -> Result<()>,
     ) -> Result<()> {
         let (session, started) = (self.session, Instant::now());
-        let load = Load {
-            precision: session.settings.precision,
-            depth: Some(request.depth()),
-            ..Load::default()
-        };
+        let load = session.settings.load(request);
         let mut shared = Xxh3::new();
         (self.checkpoint.fingerprint()?, load.arithmetic(), request).hash(&mut shared);
         let key = |index| {
@@ -103,38 +116,72 @@ impl<'a> Model<'a> {
         }
         self.work.passages_from_cache += (count - missing.len()) as u64;
 
+        let (mut unsaved, mut saved_at) = (Vec::new(), Instant::now());
+        let keep = |model: &mut Self, at: usize, encoded: Encoded, fits_key: bool| {
+            model.work.passages_encoded += 1;
+            model.work.pieces_encoded += encoded.pieces as u64;
+            let outcome = deliver(missing[at], &encoded);
+            unsaved.extend(fits_key.then(|| (key(missing[at]), encoded)));
+            if saved_at.elapsed() > SAVE_EVERY {
+                model.with_cache(|cache| cache.put(&unsaved));
+                (unsaved, saved_at) = (Vec::new(), Instant::now());
+            }
+            outcome
+        };
         if !missing.is_empty() {
-            let (encoder, depth) = match self.encoder.take() {
-                Some(loaded) if loaded.1 >= request.depth() => loaded,
-                _ => (Encoder::load(&self.checkpoint, load)?, request.depth()),
-            };
-            let (mut unsaved, mut saved_at, mut outcome) = (Vec::new(), Instant::now(), Ok(()));
-            encoder.stream(
+            let outcome = self.run(
+                load,
                 missing.len(),
                 |at| passage(missing[at]),
                 request,
-                |at, encoded| {
-                    self.work.passages_encoded += 1;
-                    self.work.pieces_encoded += encoded.pieces as u64;
-                    outcome = deliver(missing[at], &encoded);
-                    unsaved.push((key(missing[at]), encoded));
-                    if saved_at.elapsed() > SAVE_EVERY {
-                        self.with_cache(|cache| cache.put(&unsaved));
-                        (unsaved, saved_at) = (Vec::new(), Instant::now());
-                    }
-                    if outcome.is_ok() {
-                        ControlFlow::Continue(())
-                    } else {
-                        ControlFlow::Break(())
-                    }
-                },
-            )?;
+                keep,
+            );
             self.with_cache(|cache| cache.put(&unsaved));
-            self.encoder = Some((encoder, depth));
             outcome?;
         }
         self.work.encoding_seconds += started.elapsed().as_secs_f64();
         Ok(())
+    }
+
+    /// Runs the model, here or on the cluster. `keep` is told whether the arithmetic was `load`'s.
+    fn run<'p>(
+        &mut self,
+        load: Load,
+        count: usize,
+        passage: impl Fn(usize) -> Passage<'p> + Sync,
+        request: &Request,
+        mut keep: impl FnMut(&mut Self, usize, Encoded, bool) -> Result<()>,
+    ) -> Result<()> {
+        let session = self.session;
+        if let Some(cluster) = session.cluster.as_deref() {
+            let mut all_alike = true;
+            let job = cluster::Encoding::new(session, &self.checkpoint, load, request)?;
+            job.run(cluster, count, passage, |at, encoded, alike| {
+                all_alike &= alike;
+                keep(self, at, encoded, alike)
+            })?;
+            if !all_alike {
+                session.monitor.say(
+                    "Some workers have an older processor, so the scores' last digits may differ \
+                     from this machine's. --precision exact avoids that.",
+                );
+            }
+            return Ok(());
+        }
+        let (encoder, depth) = match self.encoder.take() {
+            Some(loaded) if loaded.1 >= request.depth() => loaded,
+            _ => (Encoder::load(&self.checkpoint, load)?, request.depth()),
+        };
+        let mut outcome = Ok(());
+        encoder.stream(count, passage, request, |at, encoded| {
+            outcome = keep(self, at, encoded, true);
+            match outcome {
+                Ok(()) => ControlFlow::Continue(()),
+                Err(_) => ControlFlow::Break(()),
+            }
+        })?;
+        self.encoder = Some((encoder, depth));
+        outcome
     }
 
     /// The vectors of each passage's spans, in order and in memory.
