@@ -1,0 +1,4 @@
+fn main() {
+    // Lets a plain `cargo build` link on macOS, as maturin's does.
+    pyo3_build_config::add_extension_module_link_args();
+}

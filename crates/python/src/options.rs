@@ -1,0 +1,48 @@
+//! Keyword arguments, read by the command line's own parser so that the two cannot differ.
+
+use std::ffi::OsString;
+
+use clap::{Args, Command, FromArgMatches};
+use pyo3::exceptions::{PyTypeError, PyValueError};
+use pyo3::prelude::*;
+
+/// A keyword with its values, as text.
+pub type Keyword = (String, Vec<OsString>);
+
+pub fn parse<T: Args + FromArgMatches>(keywords: Vec<Keyword>) -> PyResult<T> {
+    let mut command = T::augment_args(
+        Command::new("")
+            .no_binary_name(true)
+            .disable_help_flag(true),
+    );
+    command.build();
+    let mut flags: Vec<OsString> = Vec::new();
+    for (name, values) in keywords {
+        let long = name.replace('_', "-");
+        let mut known = command.get_arguments();
+        let Some(argument) = known.find(|argument| argument.get_long() == Some(&long)) else {
+            let names = command.get_arguments().filter_map(|known| known.get_long());
+            let names = names.collect::<Vec<_>>().join(", ").replace('-', "_");
+            return Err(PyTypeError::new_err(format!(
+                "unexpected keyword argument '{name}'; the options are {names}"
+            )));
+        };
+        for value in values {
+            if argument.get_action().takes_values() {
+                flags.push(OsString::from_iter([format!("--{long}=").into(), value]));
+            } else if value == "True" {
+                flags.push(format!("--{long}").into());
+            } else if value != "False" {
+                return Err(PyTypeError::new_err(format!("{name} is True or False")));
+            }
+        }
+    }
+    let matches = command.try_get_matches_from(flags);
+    let parsed = matches.and_then(|matches| T::from_arg_matches(&matches));
+    parsed.map_err(|error| {
+        // The first paragraph has the cause; the rest is advice on the command line.
+        let text = error.to_string();
+        let cause = text.split("\n\n").next().unwrap_or_default();
+        PyValueError::new_err(cause.trim_start_matches("error: ").trim().to_owned())
+    })
+}

@@ -1,0 +1,69 @@
+"""On a real cluster of worker processes."""
+
+import os
+import shutil
+
+import pandas as pd
+import psutil
+import pytest
+import sensedrift
+from distributed import Client, LocalCluster
+from sensedrift import _dask
+from support import TINY, WORDS, dated_rows, write_corpus
+
+
+@pytest.fixture(scope="module")
+def client():
+    options = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": None}
+    with LocalCluster(host="127.0.0.1", **options) as cluster, Client(cluster) as client:
+        yield client
+
+
+def assert_same(client, folder, *inputs, **options):
+    options = {"model": TINY, "no_cache": True, **options}
+    there = sensedrift.compare(*inputs, client=client, out=folder / "there", **options)
+    here = sensedrift.compare(*inputs, out=folder / "here", **options)
+    # result.json holds the whole sample.
+    for name in ["scores.tsv", "result.json"]:
+        assert (folder / "there" / name).read_bytes() == (folder / "here" / name).read_bytes()
+    assert there.run["work"]["pieces_encoded"] == here.run["work"]["pieces_encoded"]
+
+
+@pytest.mark.parametrize("words", [WORDS, None])
+def test_gives_the_result_of_one_machine(client, words, tmp_path, monkeypatch):
+    """The workers were started in another folder, and the paths are relative."""
+    monkeypatch.chdir(tmp_path)
+    write_corpus(tmp_path)
+    (tmp_path / "old" / "scan.png").write_bytes(b"\x89PNG\0\0")
+    shutil.copytree(TINY, "model")
+    assert_same(client, tmp_path, "old", "new", model="model", words=words, max_uses=30)
+
+
+def test_a_frame_is_encoded_by_the_workers(client, tmp_path):
+    assert_same(client, tmp_path, pd.DataFrame(dated_rows()), every=100, words=WORDS)
+
+
+@pytest.mark.parametrize("stage", [b'"Sample"', b'"Encode"'])
+def test_survives_a_killed_worker(client, corpus, stage, tmp_path, monkeypatch):
+    client.wait_for_workers(2)
+    marker, run = tmp_path / "killed", _dask._run
+
+    def die_once(task):
+        if stage in task[:100]:
+            try:
+                marker.touch(exist_ok=False)
+                psutil.Process().kill()
+            except FileExistsError:
+                pass
+        return run(task)
+
+    monkeypatch.setattr(_dask, "_run", die_once)
+    before = set(client.run(os.getpid).values())
+    assert_same(client, tmp_path, *corpus, max_uses=30)
+    client.wait_for_workers(2)
+    assert len(before - set(client.run(os.getpid).values())) == 1
+
+
+def test_a_workers_error_reaches_the_caller(client, corpus):
+    with pytest.raises(ValueError, match=r"on a worker: .*no layer 9"):
+        sensedrift.compare(*corpus, client=client, model=TINY, words=WORDS, layers=9)
