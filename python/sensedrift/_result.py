@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import html
 import json
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -121,6 +122,20 @@ class Result:
     def save(self, folder: StrPath) -> None:
         """Writes the files that `sensedrift compare --out` writes."""
         self._native.save(folder)
+
+    def report_html(self) -> str:
+        """The contents of `report.html`."""
+        return self._of_uses().report_html()
+
+    def _repr_html_(self) -> str | None:
+        if isinstance(self._native, _native.TypeComparison):
+            return None
+        # The frame keeps the report's styles and scripts apart from the notebook's.
+        return (
+            '<iframe title="sensedrift report" sandbox="allow-scripts allow-downloads" '
+            'style="width: 100%; height: 720px; border: 0" '
+            f'srcdoc="{html.escape(self.report_html())}"></iframe>'
+        )
 
     def __repr__(self) -> str:
         words = self.words

@@ -80,11 +80,13 @@ pub fn compare(
                 let found = TypeComparison::new(
                     session.install(|| types.compare(method, session, &inputs))?,
                 );
-                out.iter().try_for_each(|out| found.write(out))?;
+                out.iter()
+                    .try_for_each(|out| session.install(|| found.write(out)))?;
                 return Ok(Outcome::Types(found));
             }
             let found = sensedrift::compare(session, &inputs)?;
-            out.iter().try_for_each(|out| found.save(out))?;
+            out.iter()
+                .try_for_each(|out| session.install(|| found.save(out)))?;
             Ok(Outcome::Uses(Comparison(Arc::new(found))))
         })
 }

@@ -29,7 +29,15 @@ impl Comparison {
 
     fn save(&self, py: Python, folder: PathBuf) -> PyResult<()> {
         let comparison = self.0.clone();
-        Call::silent(Settings::default()).run(py, move |_| comparison.save(&folder))
+        Call::silent(Settings::default()).run(py, move |session| {
+            session.install(|| comparison.save(&folder))
+        })
+    }
+
+    fn report_html(&self, py: Python) -> PyResult<String> {
+        let comparison = self.0.clone();
+        let report = move || Ok(comparison.report_html());
+        Call::silent(Settings::default()).run(py, |session| session.install(report))
     }
 
     fn senses(&self, word: &str) -> PyResult<String> {
