@@ -122,7 +122,9 @@ def test_no_folder_of_the_user_is_named(page, report, folder):
 
 def test_right_to_left_sentences_run_from_the_right(page, report):
     page.goto(f"{report.as_uri()}#word={HEBREW}")
-    before, target, after = (part.bounding_box()["x"] for part in page.locator(".line").first.locator("> *").all())
+    before, target, after = (
+        part.bounding_box()["x"] for part in page.locator(".line").first.locator("> *").all()
+    )
     assert before > target > after
 
 

@@ -15,6 +15,8 @@ use crate::report::story::{isolated, warning};
 use crate::session::counted;
 
 const FORMS_SHOWN: usize = 10;
+/// As a number of examples: every use, repeated sentences included.
+const ALL: usize = usize::MAX;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -41,8 +43,9 @@ pub(super) fn run(args: &Args, out: &mut impl Write) -> Result<()> {
     let view = View {
         index: find(&comparison.sample, wanted)?,
         comparison: &comparison,
+        period_labels: comparison.period_labels(),
     };
-    let examples = if args.all { usize::MAX } else { args.examples };
+    let examples = if args.all { ALL } else { args.examples };
     view.write_verdict(out)?;
     view.write_senses(out, examples)?;
     view.write_other_uses(out, examples)?;
@@ -96,6 +99,7 @@ fn find(sample: &Sample, wanted: &str) -> Result<usize> {
 struct View<'a> {
     comparison: &'a Comparison,
     index: usize,
+    period_labels: Vec<String>,
 }
 
 impl View<'_> {
@@ -105,7 +109,11 @@ impl View<'_> {
 
     fn write_verdict(&self, out: &mut impl Write) -> Result<()> {
         let result = &self.comparison.words[self.index];
-        writeln!(out, "{}\n", inert(&self.comparison.story(self.index)))?;
+        writeln!(
+            out,
+            "{}\n",
+            inert(&self.comparison.story(self.index, &self.period_labels))
+        )?;
         ranking::write_rows(
             out,
             self.comparison,
@@ -118,10 +126,7 @@ impl View<'_> {
     }
 
     fn write_senses(&self, out: &mut impl Write, examples: usize) -> Result<()> {
-        let (result, periods) = (
-            &self.comparison.words[self.index],
-            &self.comparison.run.periods,
-        );
+        let (result, periods) = (&self.comparison.words[self.index], &self.period_labels);
         if result.senses.is_empty() {
             return Ok(());
         }
@@ -139,7 +144,7 @@ impl View<'_> {
                     format!("{:.0}%", 100.0 * result.share(sense, period))
                 }
             };
-            [periods[period].name.clone(), uses.to_string()]
+            [periods[period].clone(), uses.to_string()]
                 .into_iter()
                 .chain((0..titles.len()).map(share))
                 .collect()
@@ -168,10 +173,11 @@ impl View<'_> {
                 isolated(&inert(&sense.context_words.join(", "))),
             );
             writeln!(out, "\nSense {} ({uses}{fate}){near}{words}", number + 1)?;
-            self.write_uses(
-                out,
-                self.comparison.typical_uses(self.index, number, examples),
-            )?;
+            let shown = match examples {
+                ALL => self.comparison.uses_of_sense(self.index, number),
+                count => self.comparison.typical_uses(self.index, number, count),
+            };
+            self.write_uses(out, shown)?;
         }
         Ok(())
     }
@@ -183,7 +189,7 @@ impl View<'_> {
         for period in run.pairs[result.main_pair()].periods {
             let title = format!(
                 "In {}, least like any other period",
-                isolated(&inert(&run.periods[period].name))
+                isolated(&inert(&self.period_labels[period]))
             );
             sections.push((
                 title,
@@ -212,7 +218,7 @@ impl View<'_> {
             let when = document
                 .date
                 .as_ref()
-                .unwrap_or(&sample.periods[document.period as usize].name);
+                .unwrap_or(&self.period_labels[document.period as usize]);
             let parts = [when, &format!("{before}«{target}»{after}"), &document.name];
             let [when, sentence, source] = parts.map(|part| isolated(inert(part).trim()));
             writeln!(out, "  {when}  {sentence}  ({source})")?;

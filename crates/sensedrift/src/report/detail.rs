@@ -47,7 +47,13 @@ struct SenseDetail<'a> {
 struct UseDetail([String; 3], usize, Option<(u32, f64, f64)>);
 
 impl<'a> Detail<'a> {
-    pub fn new(comparison: &'a Comparison, index: usize, level: Level, paths: &Paths) -> Self {
+    pub fn new(
+        comparison: &'a Comparison,
+        index: usize,
+        level: Level,
+        paths: &Paths,
+        period_labels: &[String],
+    ) -> Self {
         let sample = &comparison.sample;
         let (word, result) = (&sample.words[index], &comparison.words[index]);
         let pair = result.main_pair();
@@ -100,7 +106,7 @@ impl<'a> Detail<'a> {
         let senses = result.senses.iter().zip(typical);
         Self {
             level,
-            story: comparison.story(index),
+            story: comparison.story(index, period_labels),
             senses: senses
                 .map(|(sense, typical)| SenseDetail {
                     counts: &sense.counts,

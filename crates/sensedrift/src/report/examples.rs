@@ -1,13 +1,18 @@
 //! Chooses the sentences to show of a word, and cuts them to a readable length.
 
+use std::collections::HashSet;
+
 use sensedrift_corpus::{Sample, Use};
 
 use crate::Comparison;
+use crate::compare::{Sense, UseResult};
 
 /// Characters of context on each side of the target.
 const CONTEXT: usize = 150;
 /// A cut moves this many bytes at most to fall between words. Some scripts have no spaces.
 const LONGEST_WORD: usize = 40;
+/// Two uses are repeats if they agree for this many bytes on each side.
+const PHRASE: usize = 40;
 
 /// The text before a use, the target, and the text after it.
 pub(crate) fn excerpt(sample: &Sample, word_use: &Use) -> [String; 3] {
@@ -40,63 +45,85 @@ fn tail(text: &str) -> String {
 }
 
 impl Comparison {
-    /// A sense's typical uses. The most typical of each period that it is established in come
-    /// first, so that a reader sees it at both ends of its life.
-    pub(crate) fn typical_uses(&self, word: usize, sense: usize, count: usize) -> Vec<usize> {
-        let result = &self.words[word];
-        let period_of = |index: usize| self.sample.period_of(&self.sample.words[word].uses[index]);
-        let mut members: Vec<(usize, f32)> = (result.uses.iter().enumerate())
-            .filter_map(|(index, found)| {
-                Some((
-                    index,
-                    found
-                        .filter(|found| found.sense as usize == sense)?
-                        .typicality,
-                ))
-            })
-            .collect();
-        members.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let members = || members.iter().map(|&(index, _)| index);
+    /// Period by period, and the most typical first within each.
+    pub(crate) fn uses_of_sense(&self, word: usize, sense: usize) -> Vec<usize> {
+        let mut uses = self.best_first(word, |found| {
+            (found.sense as usize == sense).then_some(found.typicality)
+        });
+        uses.sort_by_key(|&index| self.period_of(word, index));
+        uses
+    }
 
-        let counts = &result.senses[sense].counts;
+    /// A sense's typical uses. They include one from the first and one from the last period that it
+    /// is established in, so that a reader sees both ends of its life.
+    pub(crate) fn typical_uses(&self, word: usize, sense: usize, count: usize) -> Vec<usize> {
+        let Sense {
+            counts, typical, ..
+        } = &self.words[word].senses[sense];
+        let members = self.uses_of_sense(word, sense);
         let largest = counts.iter().copied().max().unwrap_or(0);
         let mut established = (0..counts.len()).filter(|&period| 5 * counts[period] >= largest);
         let ends = [established.next(), established.next_back()]
             .into_iter()
             .flatten();
-        let at_ends = ends.filter_map(|period| members().find(|&index| period_of(index) == period));
-
-        let mut chosen = Vec::new();
-        for index in at_ends
-            .chain(result.senses[sense].typical.iter().copied())
-            .chain(members())
-        {
-            if chosen.len() < count && !chosen.contains(&index) {
-                chosen.push(index);
-            }
-        }
-        chosen.sort_by_key(|&index| period_of(index));
+        let at_ends = ends.filter_map(|period| {
+            members
+                .iter()
+                .find(|&&index| self.period_of(word, index) == period)
+        });
+        let mut chosen = self.without_repeats(word, at_ends.chain(typical).chain(&members), count);
+        chosen.sort_by_key(|&index| self.period_of(word, index));
         chosen
     }
 
     /// The uses of a period that are least like anything in the other periods.
     pub(crate) fn novel_uses(&self, word: usize, period: usize, count: usize) -> Vec<usize> {
-        let uses = self.sample.words[word]
-            .uses
-            .iter()
-            .zip(&self.words[word].uses)
-            .enumerate();
-        let mut novel: Vec<(usize, f32)> = uses
-            .filter(|(_, (word_use, _))| self.sample.period_of(word_use) == period)
-            .filter_map(|(index, (_, found))| Some((index, found.as_ref()?.novelty)))
-            .filter(|&(_, novelty)| novelty > 0.0)
+        let novel = self.best_first(word, |found| (found.novelty > 0.0).then_some(found.novelty));
+        self.without_repeats(
+            word,
+            novel
+                .iter()
+                .filter(|&&index| self.period_of(word, index) == period),
+            count,
+        )
+    }
+
+    /// The uses that have a merit.
+    fn best_first(&self, word: usize, merit: impl Fn(&UseResult) -> Option<f32>) -> Vec<usize> {
+        let uses = self.words[word].uses.iter().enumerate();
+        let mut ranked: Vec<_> = uses
+            .filter_map(|(index, found)| Some((index, merit(found.as_ref()?)?)))
             .collect();
-        novel.sort_by(|a, b| b.1.total_cmp(&a.1));
-        novel
-            .into_iter()
+        ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
+        ranked.into_iter().map(|(index, _)| index).collect()
+    }
+
+    /// The first `count` uses that differ in the words around them: texts get reprinted, and
+    /// formulas recur.
+    fn without_repeats<'a>(
+        &self,
+        word: usize,
+        uses: impl Iterator<Item = &'a usize>,
+        count: usize,
+    ) -> Vec<usize> {
+        let mut seen = HashSet::new();
+        let text = |index: usize| {
+            let word_use = &self.sample.words[word].uses[index];
+            let (text, span) = (
+                &self.sample.passage_of(word_use).text,
+                word_use.span.range(),
+            );
+            &text[text.floor_char_boundary(span.start.saturating_sub(PHRASE))
+                ..text.ceil_char_boundary(span.end + PHRASE)]
+        };
+        uses.copied()
+            .filter(|&index| seen.insert(text(index)))
             .take(count)
-            .map(|(index, _)| index)
             .collect()
+    }
+
+    fn period_of(&self, word: usize, index: usize) -> usize {
+        self.sample.period_of(&self.sample.words[word].uses[index])
     }
 }
 

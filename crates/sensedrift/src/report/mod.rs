@@ -13,6 +13,8 @@ mod overview;
 mod page;
 mod paths;
 pub(crate) mod story;
+#[cfg(test)]
+mod tests;
 
 use crate::Comparison;
 use overview::Overview;
@@ -25,11 +27,17 @@ impl Comparison {
     /// The contents of `report.html`. It needs no other file, and also works in a frame's `srcdoc`.
     pub fn report_html(&self) -> String {
         let paths = Paths::of(&self.run.settings, &self.run.inputs);
-        let order = self.words_by_change();
+        let (order, labels) = (self.words_by_change(), self.period_labels());
         let overview = page::json(&Overview::new(self, &order, &paths));
         let room = DATA_BYTES.saturating_sub(overview.len());
         let (details, coverage) = budget::fill(order.len(), room, |rank, level| {
-            page::json(&detail::Detail::new(self, order[rank], level, &paths))
+            page::json(&detail::Detail::new(
+                self,
+                order[rank],
+                level,
+                &paths,
+                &labels,
+            ))
         });
         let mut blocks = vec![
             ("overview".into(), overview),

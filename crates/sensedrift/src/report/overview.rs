@@ -23,6 +23,7 @@ pub(super) struct Overview<'a> {
     inputs: Vec<&'a str>,
     origin: Origin,
     periods: &'a [Period],
+    period_labels: Vec<String>,
     pairs: &'a [Pair],
     false_discovery_rate: f64,
     /// The columns of the extra measures.
@@ -138,6 +139,7 @@ impl<'a> Overview<'a> {
             inputs: run.inputs.iter().map(|input| paths.hide(input)).collect(),
             origin: run.origin,
             periods: &run.periods,
+            period_labels: comparison.period_labels(),
             pairs: &run.pairs,
             false_discovery_rate: FALSE_DISCOVERY_RATE,
             measures,

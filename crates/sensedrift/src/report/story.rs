@@ -1,6 +1,9 @@
 //! Says in plain words what happened to a word.
 
+use std::collections::BTreeSet;
+
 use sensedrift_analysis::verdict::FALSE_DISCOVERY_RATE;
+use sensedrift_corpus::Period;
 
 use crate::Comparison;
 use crate::compare::{Caution, PairResult, WordResult};
@@ -60,8 +63,32 @@ impl Comparison {
         main_rows.map(|row| row.word).collect()
     }
 
+    /// The periods' names for use in sentences. A bare number says little, so it gets its years.
+    pub(crate) fn period_labels(&self) -> Vec<String> {
+        let label = |(index, period): (usize, &Period)| {
+            if period.name.len() > 2 || period.name.parse::<u8>().is_err() {
+                return period.name.clone();
+            }
+            let documents = self
+                .sample
+                .documents
+                .iter()
+                .filter(|document| document.period as usize == index);
+            let numbers = documents
+                .filter_map(|document| document.date.as_ref())
+                .flat_map(|date| date.split(|c: char| !c.is_ascii_digit()));
+            let years: BTreeSet<&str> = numbers.filter(|number| number.len() == 4).collect();
+            match years.first().zip(years.last()) {
+                Some((first, last)) if first == last => format!("period {} ({first})", period.name),
+                Some((first, last)) => format!("period {} ({first}-{last})", period.name),
+                None => format!("period {}", period.name),
+            }
+        };
+        self.run.periods.iter().enumerate().map(label).collect()
+    }
+
     /// One sentence on the word's main pair.
-    pub(crate) fn story(&self, word: usize) -> String {
+    pub(crate) fn story(&self, word: usize, period_labels: &[String]) -> String {
         let (result, name) = (&self.words[word], quoted(&self.sample.words[word].name));
         let pair = result.main_pair();
         let Some(figures) = &result.pairs[pair].figures else {
@@ -70,7 +97,7 @@ impl Comparison {
         };
         let [old, new] = self.run.pairs[pair]
             .periods
-            .map(|period| isolated(&self.run.periods[period].name));
+            .map(|period| isolated(&period_labels[period]));
         let span = match figures.changed || self.run.pairs.len() == 1 {
             true => format!("Between {old} and {new}"),
             false => format!("Even between {old} and {new}, where it differs most"),

@@ -31,9 +31,9 @@ export const senseSwatch = (sense) => groupSwatch(`Sense ${sense + 1}`, sense);
  * @param {Period[]} periods
  */
 export const periodSwatches = (periods) =>
-  periods.map(({ name }, index) => ({
-    ...groupSwatch(name, index),
-    colour: d3.interpolateViridis(0.8 - (0.75 * index) / (periods.length - 1)),
+  periods.map(({ label }, index) => ({
+    ...groupSwatch(label, index),
+    colour: d3.interpolateViridis(0.74 - (0.7 * index) / (periods.length - 1)),
   }));
 
 /** @param {{figures: Figures}} row */

@@ -27,7 +27,11 @@ export function readReport() {
     word.main = word.rows[rows.findIndex(([pair]) => pair === mainPair)];
     return word;
   });
-  return { ...overview, words, coverage: stored("coverage") };
+  const periods = overview.periods.map((period, index) => ({
+    ...period,
+    label: overview.periodLabels[index],
+  }));
+  return { ...overview, periods, words, coverage: stored("coverage") };
 }
 
 /** @type {Map<Word, Detail | null>} */

@@ -79,7 +79,7 @@ function arranged(parts, width) {
     // Plot's style sheet would size each part as if it stood alone.
     d3.select(part).attr("class", null).selectChildren("style").remove();
     x += part.width.baseVal.value;
-    bottom = Math.max(bottom, y + part.height.baseVal.value);
+    bottom = Math.max(bottom, y + part.height.baseVal.value + 2);
   }
   const svg = drawing(width, bottom)
     .attr("fill", INK)

@@ -9,7 +9,7 @@ import { numberColumn, table, textColumn } from "./table.js";
 
 /** @param {Results} report */
 export function overviewPage(report) {
-  const names = report.periods.map(({ name }) => isolated(name));
+  const names = report.periods.map(({ label }) => isolated(label));
   const span =
     names.length > 2
       ? `across ${names.length} periods, ${names[0]} to ${names.at(-1)}`
@@ -48,7 +48,7 @@ export function overviewPage(report) {
 }
 
 /** @param {Results} report */
-function findings({ words }) {
+function findings({ words, pairs }) {
   const scored = words.filter(({ main }) => main.figures);
   const changed = scored.filter(({ main }) => main.figures?.changed);
   if (!scored.length) return "No word could be scored.";
@@ -56,7 +56,13 @@ function findings({ words }) {
   const top = changed.slice(0, 3).map(wordLink);
   const listed = top.map((link, index) => [index > 0 && (index === top.length - 1 ? " and " : ", "), link]);
   const total = h("b", {}, `${whole(changed.length)} of ${counted(scored.length, "word")} changed`);
-  return [total, changed.length > top.length ? ", most of all " : ": ", listed, "."];
+  return [
+    total,
+    pairs.length > 1 && " at some point",
+    changed.length > top.length ? ", most of all " : ": ",
+    listed,
+    ".",
+  ];
 }
 
 /**
@@ -112,7 +118,7 @@ function material(report) {
   const languages = new Intl.DisplayNames("en-GB", { type: "language" });
   /** @type {Column<Period>[]} */
   const columns = [
-    textColumn("Period", ({ name }) => name),
+    textColumn("Period", ({ label }) => label),
     textColumn("Language", ({ language }) => language && (languages.of(language) ?? language)),
     numberColumn("Documents", ({ documents }) => documents),
     numberColumn("Running words", ({ words }) => words),

@@ -30,7 +30,14 @@ export const verdictTag = (row) =>
 export const SCORE_COLUMNS = [
   numberColumn("Score", (row) => row.figures?.score, twoPlaces),
   { title: "95% interval", cell: intervalGlyph, style: "wide" },
-  { title: "Verdict", cell: verdictTag, key: verdictOf },
+  {
+    title: "Verdict",
+    cell: (row) => [
+      verdictTag(row),
+      row.warnings.length > 0 && h("span", { class: "caution brief", role: "img", "aria-label": row.note }),
+    ],
+    key: verdictOf,
+  },
   {
     title: "Uses",
     cell: ({ uses }) => uses.map((count) => whole(count)).join(" / "),
@@ -117,7 +124,7 @@ export function rankingTable(report, rows) {
       { title: "Word", cell: ({ word }) => wordLink(word), key: ({ word }) => word.name },
       ...SCORE_COLUMNS,
       ...(report.pairs.length > 1 ? overTime : []),
-      { title: "Used near", cell: gist, style: "gist" },
+      { title: "Used near", cell: gist, style: "gist wide" },
     ],
     csv: (shown) => scoresCsv(report, shown),
   });

@@ -8,7 +8,7 @@ import { isolated, pairName, shortened, twoPlaces } from "./format.js";
 import { pointable } from "./pointing.js";
 
 const TOP_WORDS = 20;
-const LABELLED_WORDS = 30;
+const LABELLED_WORDS = 40;
 const PLOT_HEIGHT = 400;
 
 /** @param {number} width */
@@ -100,7 +100,7 @@ export function frequencyFigure(report, rows) {
   /** @type {(row: ScoredRow) => [number, number]} */
   const place = (row) => [frequency(row), row.figures.score];
   const [least = 1, most = 1] = d3.extent(rows, frequency);
-  const pointed = h("span", { class: "pointed", "aria-live": "polite" }, "Point at a dot to see its word.");
+  const pointed = h("p", { class: "pointed", "aria-live": "polite" }, "Point at a dot to see its word.");
   /** @param {ScoredRow} row */
   const point = ({ word, figures, pair }) =>
     fill(pointed, wordLink(word), ` scores ${twoPlaces(figures.score)} for ${pairName(report, pair)}.`);
@@ -137,27 +137,33 @@ export function frequencyFigure(report, rows) {
           x: frequency,
           y: (row) => row.figures.score,
           fill: verdictColour,
-          fillOpacity: rows.length > 300 ? 0.55 : 0.9,
+          fillOpacity: (row) => (rows.length > 300 && !row.figures.changed ? 0.5 : 0.9),
           symbol: verdictSymbol,
           r: rows.length > 300 ? 2.2 : 3.5,
         }),
       ],
     });
-    const highest = rows.slice(0, LABELLED_WORDS);
+    const isNamed = (/** @type {ScoredRow} */ row, /** @type {number} */ rank) =>
+      rank < (row.figures.changed ? LABELLED_WORDS : 10);
     labelDots(
       svg,
-      highest.map((row) => ({ text: shortened(row.word.name, 20), at: place(row) })),
+      rows
+        .filter((row, rank) => row.figures.changed || rank < LABELLED_WORDS)
+        .map((row, rank) => ({
+          text: isNamed(row, rank) ? shortened(row.word.name, 20) : "",
+          at: place(row),
+        })),
     );
     const open = (/** @type {ScoredRow} */ { word }) => go(addressOf(word));
     return [verdictLegend(width), pointable(svg, { items: rows, place, point, open })];
   };
   const meaning = sizeIsKnown
-    ? "A rare word needs a larger difference before it counts as changed."
+    ? "Each dot is a word. Words in the band moved no further than ordinary drift explains."
     : "Only chosen uses were supplied, so their number need not reflect how common a word is.";
   const band =
     new Set(rows.map(({ pair }) => pair)).size > 1 && " The band is that of a typical pair of periods.";
-  const caption = [h("b", {}, "Score against frequency. "), meaning, band, " ", pointed];
-  return figure({ name: "score against frequency", caption, draw }).element;
+  const caption = [h("b", {}, "Score against frequency. "), meaning, band];
+  return h("div", {}, figure({ name: "score against frequency", caption, draw }).element, pointed);
 }
 
 /**
@@ -180,7 +186,7 @@ function logTicks(least, most) {
 function labelDots(svg, labels) {
   const [x, y, width] = [svg.scale("x"), svg.scale("y"), svg.width.baseVal.value];
   const dots = labels.map(({ text, at }) => ({ text, left: x?.apply(at[0]), top: y?.apply(at[1]) }));
-  const taken = dots.map(({ left, top }) => ({ start: left - 3, end: left + 3, top, reach: 8 }));
+  const taken = dots.map(({ left, top }) => ({ start: left - 3, end: left + 3, top, reach: 7 }));
   const layer = d3
     .select(svg)
     .append("g")
@@ -192,7 +198,7 @@ function labelDots(svg, labels) {
     .attr("stroke-width", 2.5)
     .attr("stroke-opacity", 0.7)
     .attr("paint-order", "stroke");
-  for (const { text, left, top } of dots) {
+  for (const { text, left, top } of dots.filter(({ text }) => text)) {
     const length = (textWidth(text) * 11) / 12;
     /** @param {number} start */
     const isFree = (start) =>

@@ -7,6 +7,8 @@ type Cell = string | number | null | undefined;
 
 interface Period {
   name: string;
+  /** The name for use in sentences and figures. */
+  label: string;
   documents: number;
   words: number | null;
   language: string | null;
@@ -46,7 +48,8 @@ interface StoredOverview {
   version: string;
   inputs: string[];
   origin: "use_tables" | "word_list" | "discovery";
-  periods: Period[];
+  periods: Omit<Period, "label">[];
+  periodLabels: string[];
   pairs: Pair[];
   falseDiscoveryRate: number;
   measures: string[];
@@ -65,6 +68,7 @@ interface StoredOverview {
 }
 
 interface Results extends Omit<StoredOverview, "words"> {
+  periods: Period[];
   words: Word[];
   /** How many words from the top have at least each level of detail. */
   coverage: Record<Level, number>;

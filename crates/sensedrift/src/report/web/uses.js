@@ -26,7 +26,7 @@ export function senseBadge(sense) {
  * @param {boolean} withSense
  */
 export function quotation(report, use, withSense) {
-  const when = h("b", {}, bdi(use.date ?? report.periods[use.period].name));
+  const when = h("b", {}, bdi(use.date ?? report.periods[use.period].label));
   const sense = withSense && use.sense !== null && [" · ", senseBadge(use.sense)];
   return h("blockquote", {}, sentence(use, "sentence"), h("footer", {}, when, " · ", bdi(use.source), sense));
 }
@@ -99,7 +99,7 @@ export function concordance(report, word, { uses, senses }) {
       ),
       filter(
         "Period",
-        report.periods.map(({ name }) => name),
+        report.periods.map(({ label }) => label),
         "period",
       ),
       senses.length > 1 &&

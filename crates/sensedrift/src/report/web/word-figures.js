@@ -2,10 +2,11 @@
 
 import { MUTED, groupSwatch, inkOn, periodSwatches, senseSwatch } from "./colours.js";
 import { shareOf, usesIn } from "./data.js";
-import { choice, controls, fill, h, hint } from "./dom.js";
+import { button, choice, controls, fill, h, hint } from "./dom.js";
 import { figure, legend, marginFor, plot, textWidth } from "./figure.js";
 import { counted, isolated, percent, shortened } from "./format.js";
 import { pointable } from "./pointing.js";
+import { saveCsv } from "./save.js";
 import { quotation } from "./uses.js";
 
 const COLOURED_FORMS = 6;
@@ -26,7 +27,7 @@ function describedSense({ words }, index) {
  */
 export function sharesFigure(report, word, senses) {
   const periods = d3.range(report.periods.length);
-  const names = report.periods.map(({ name }) => shortened(name, 22));
+  const names = report.periods.map(({ label }) => shortened(label, 22));
   const totals = periods.map((period) => counted(usesIn(senses, period), "use"));
   const parts = periods.flatMap((period) => {
     const ends = d3.cumsum(senses, (_, sense) => shareOf(senses, sense, period));
@@ -90,7 +91,18 @@ export function sharesFigure(report, word, senses) {
     h("b", {}, "The share of each sense in each period. "),
     "A sense is a group of uses that the model reads alike, named here by the words that stand near it. It may be finer or coarser than a dictionary's.",
   ];
-  return figure({ name: `${word.name} senses`, caption, draw }).element;
+  const name = `${word.name} senses`;
+  const counts = parts.map(({ period, sense }) => [
+    report.periods[period].name,
+    sense + 1,
+    senses[sense].words.join(", "),
+    senses[sense].counts[period],
+    shareOf(senses, sense, period),
+  ]);
+  const save = button("Save as CSV", () =>
+    saveCsv(name, [["period", "sense", "near", "uses", "share"], ...counts]),
+  );
+  return figure({ name, caption: [caption, " ", save], draw }).element;
 }
 
 /**

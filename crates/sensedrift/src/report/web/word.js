@@ -128,13 +128,13 @@ function senseSections(report, word, { senses, uses, gained, lost, novel }) {
     h(
       "div",
       {},
-      h("h3", {}, "In ", bdi(report.periods[periods[side]].name)),
+      h("h3", {}, "In ", bdi(report.periods[periods[side]].label)),
       found.map((use) => quotation(report, uses[use], true)),
     );
   const others = report.periods.length > 2 ? "any other period" : "the other period";
   return [
     senses.length > 0 &&
-      section("Senses", sharesFigure(report, word, senses), h("div", { class: "halves" }, senses.map(card))),
+      section("Senses", sharesFigure(report, word, senses), h("div", { class: "cards" }, senses.map(card))),
     novel.flat().length > 0 &&
       section(
         `Least like ${others}`,
@@ -187,8 +187,8 @@ function useSections(report, word, detail) {
     rows: forms,
     columns: [
       textColumn("Form", (/** @type {Detail["forms"][number]} */ { text }) => text),
-      ...report.periods.map(({ name }, period) =>
-        numberColumn(name, (/** @type {Detail["forms"][number]} */ { counts }) => counts[period]),
+      ...report.periods.map(({ label }, period) =>
+        numberColumn(label, (/** @type {Detail["forms"][number]} */ { counts }) => counts[period]),
       ),
     ],
     page: 10,

@@ -1,0 +1,224 @@
+use sensedrift_analysis::verdict::Drift;
+use sensedrift_corpus::{ByteSpan, Document, Origin, Passage, Period, Sample, Skipped, Use, Word};
+use serde_json::Value;
+
+use super::methods::paragraph;
+use crate::compare::{
+    Caution, FORMAT, Figures, Pair, PairResult, Run, Sense, UseResult, WordResult,
+};
+use crate::{Comparison, Settings, SpaceKind};
+
+/// An invented comparison in which each word has these counts for each sense, old and new.
+fn invented(words: usize, senses: &[[u64; 2]]) -> Comparison {
+    let periods = ["1", "2"].map(|name| Period {
+        name: name.into(),
+        ..Period::default()
+    });
+    let document = |period: u32| Document {
+        name: format!("/home/ada/texts/{period}.txt"),
+        date: Some(format!("19{period}5-03-01")),
+        period,
+    };
+    let mut sample = Sample {
+        periods: periods.to_vec(),
+        documents: vec![document(0), document(1)],
+        min_uses: 2,
+        ..Sample::default()
+    };
+    let (mut word, mut result) = (
+        Word {
+            counts: vec![0; 2],
+            ..Word::default()
+        },
+        WordResult::default(),
+    );
+    for (sense, counts) in senses.iter().enumerate() {
+        for document in (0..2).flat_map(|period| vec![period; counts[period as usize] as usize]) {
+            let passage = sample.passages.len() as u32;
+            let text = format!("word {passage} </script> {}", "and so on ".repeat(20));
+            sample.passages.push(Passage {
+                text,
+                document,
+                ..Passage::default()
+            });
+            word.uses.push(Use {
+                passage,
+                span: ByteSpan { start: 0, end: 4 },
+                details: None,
+            });
+            result.uses.push(Some(UseResult {
+                sense: sense as u32,
+                place: [0.1, 0.2],
+                typicality: 0.9,
+                novelty: 0.1,
+            }));
+        }
+        result.senses.push(Sense {
+            counts: counts.to_vec(),
+            context_words: vec![format!("near{sense}")],
+            typical: Vec::new(),
+        });
+    }
+    let figures = Figures {
+        score: 0.5,
+        changed: true,
+        ..Figures::default()
+    };
+    result.pairs = vec![PairResult {
+        figures: Some(figures),
+        cautions: vec![Caution::OneDocument],
+        ..PairResult::default()
+    }];
+    sample.words = (0..words)
+        .map(|index| Word {
+            name: format!("w{index}"),
+            ..word.clone()
+        })
+        .collect();
+    let drift = Drift {
+        words: 40,
+        ordinary: 0.1,
+        threshold: 0.25,
+    };
+    let run = Run {
+        format_version: FORMAT,
+        sensedrift: "1.0.0".into(),
+        inputs: vec!["/home/ada/texts".into()],
+        settings: Settings {
+            space: Some(SpaceKind::Sense),
+            ..Settings::default()
+        },
+        model_revision: "abc".into(),
+        head: None,
+        origin: Origin::UseTables,
+        periods: periods.to_vec(),
+        pairs: vec![Pair {
+            periods: [0, 1],
+            drift,
+            tested_in_blocks: false,
+        }],
+        skipped: Vec::new(),
+        work: Default::default(),
+        analysis_seconds: 0.0,
+    };
+    Comparison {
+        run,
+        sample,
+        words: vec![result; words],
+    }
+}
+
+fn block(html: &str, id: &str) -> Value {
+    let (_, rest) = html.split_once(&format!("id=\"{id}\">")).unwrap();
+    serde_json::from_str(rest.split_once("</script>").unwrap().0).unwrap()
+}
+
+fn story(senses: &[[u64; 2]], adjust: impl Fn(&mut PairResult)) -> String {
+    let mut comparison = invented(1, senses);
+    adjust(&mut comparison.words[0].pairs[0]);
+    let story = comparison.story(0, &comparison.period_labels());
+    story.replace("Between period 1 (1905) and period 2 (1915), “w0” ", "")
+}
+
+#[test]
+fn the_story_follows_the_senses() {
+    assert_eq!(
+        story(&[[10, 4], [0, 6]], |pair| pair.gained = vec![1]),
+        "gained a sense: sense 2 (near “near1”) rose from 0% to 60% of its uses, while sense 1 (near “near0”) fell from 100% to 40%."
+    );
+    assert!(
+        story(&[[4, 10], [6, 0]], |pair| pair.lost = vec![1])
+            .starts_with("lost a sense: sense 2 (near “near1”) fell from 60% to 0%")
+    );
+    assert!(story(&[[8, 2], [2, 8]], |_| ()).starts_with("shifted between its senses: sense 2"));
+    assert!(story(&[[10, 10]], |_| ()).starts_with("came to be used in different contexts"));
+}
+
+#[test]
+fn the_story_says_why_a_word_did_not_change() {
+    let unchanged = |q| {
+        story(&[[5, 5]], |pair| {
+            pair.figures = Some(Figures {
+                q,
+                ..Figures::default()
+            })
+        })
+    };
+    assert!(unchanged(0.5).ends_with("could be chance."));
+    assert!(unchanged(0.01).starts_with("differs by more than chance"));
+}
+
+#[test]
+fn a_word_has_its_sentences_and_warnings() {
+    let html = invented(1, &[[3, 4]]).report_html();
+    let uses = &block(&html, "word-0")["uses"];
+    assert_eq!(uses.as_array().unwrap().len(), 7);
+    assert!(
+        uses[0][0][2]
+            .as_str()
+            .unwrap()
+            .starts_with(" 0 </script> and so on")
+    );
+    assert!(
+        block(&html, "overview")["remarks"][0]["warnings"][0]
+            .as_str()
+            .unwrap()
+            .contains("one document")
+    );
+}
+
+#[test]
+fn five_thousand_words_can_be_mailed() {
+    let html = invented(5000, &[[15, 5], [5, 15]]).report_html();
+    assert!(html.len() < 17_000_000);
+    assert_eq!(
+        block(&html, "overview")["words"].as_array().unwrap().len(),
+        5000
+    );
+    let coverage = block(&html, "coverage");
+    assert_eq!(coverage["summary"], 5000);
+    assert!((100..5000).contains(&coverage["everything"].as_u64().unwrap()));
+}
+
+#[test]
+fn no_folder_is_named() {
+    let mut comparison = invented(1, &[[3, 3]]);
+    let run = &mut comparison.run;
+    run.settings.model = "/home/ada/models/bert".into();
+    run.settings.head = Some("../ada/head.safetensors".into());
+    run.settings.read.words = vec!["/home/ada/lists/words.txt".into()];
+    let examples = vec![
+        "/home/ada/texts/a.txt, line 3".into(),
+        "x in /home/ada/lists/words.txt".into(),
+    ];
+    run.skipped = vec![Skipped {
+        reason: "lines".into(),
+        count: 2,
+        examples,
+    }];
+    let html = comparison.report_html();
+    assert!(!html.contains("ada/"));
+    assert_eq!(block(&html, "word-0")["documents"][0][0], "texts/0.txt");
+    assert_eq!(
+        block(&html, "overview")["skipped"][0]["examples"][1],
+        "x in words.txt"
+    );
+}
+
+#[test]
+fn the_methods_follow_the_settings() {
+    let mut comparison = invented(2, &[[3, 3]]);
+    let default = paragraph(&comparison);
+    assert!(default.contains("FacebookAI/xlm-roberta-base") && default.contains("SemCor"));
+    assert!(default.contains("the 12 uses supplied") && default.contains("exceeds 0.25"));
+
+    let settings = &mut comparison.run.settings;
+    (settings.space, settings.layers) = (Some(SpaceKind::Raw), "12".parse().ok());
+    comparison.run.pairs[0].tested_in_blocks = true;
+    comparison.sample.words[0].counts = vec![50, 3];
+    let other = paragraph(&comparison);
+    assert!(
+        other.contains("layer 12;") && other.contains("blocks") && other.contains("up to 3 uses")
+    );
+    assert!(!other.contains("head") && !other.contains("standardised"));
+}
