@@ -6,7 +6,7 @@ use crate::neighbours::anchors;
 use crate::vectors::{add_scaled, dot};
 
 /// Groups whose uses lie nearer than this cosine distance on average are one sense.
-const CUT: f32 = 0.11;
+const CUT: f32 = 0.09;
 /// A group is a sense if it has this share of the uses, and at least two.
 const MIN_SHARE: f32 = 0.02;
 const MAX_SENSES: usize = 12;

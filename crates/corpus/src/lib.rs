@@ -21,6 +21,7 @@ mod input;
 pub mod limits;
 mod lines;
 mod listing;
+mod manifest;
 mod options;
 mod periods;
 mod preprocess;
@@ -37,6 +38,7 @@ mod word_list;
 
 pub use error::{Error, Result};
 pub use input::{Input, TextDocument};
+pub use manifest::Manifest;
 pub use options::ReadOptions;
 pub use preprocess::Preprocess;
 pub use sample::*;
@@ -46,9 +48,6 @@ pub use text::{CharSpan, FunctionWords, nfc, word_spans};
 pub use uses::{UsesWriter, write_uses};
 pub use watch::{Progress, Watch};
 pub use word_list::lemma_of;
-
-/// The file in which an output folder lists what each command wrote there.
-pub const MANIFEST: &str = ".sensedrift-files.json";
 
 /// Reads use tables or corpora, whichever `inputs` hold, on the current rayon pool.
 pub fn read(inputs: &[Input], options: &ReadOptions, watch: &Watch) -> Result<Sample> {

@@ -1,14 +1,14 @@
 //! Finding the files of each input.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::input::{Source, file_name, split_name};
 use crate::skips::Skips;
 use crate::uses::SIDE_FILE;
-use crate::{Error, Input, ReadOptions, Result, Table, Watch, nfc};
+use crate::{Error, Input, Manifest, ReadOptions, Result, Table, Watch, nfc};
 
 /// The sources of all inputs, in order of input and name.
 #[derive(Clone, Debug, Default)]
@@ -69,8 +69,7 @@ impl Listing {
             .map_err(|cause| Error::io(root.display(), cause))?;
         // The options' own files may lie among the texts.
         let side_files = [&options.metadata, &options.lemmas, &options.variants];
-        let excluded: Vec<PathBuf> = (options.exclude.iter().cloned())
-            .chain(side_files.into_iter().flatten().cloned())
+        let excluded: Vec<PathBuf> = (side_files.into_iter().flatten().cloned())
             .chain(
                 options
                     .words
@@ -82,7 +81,7 @@ impl Listing {
                 Some(root.join(path.canonicalize().ok()?.strip_prefix(&real_root).ok()?))
             })
             .collect();
-        let holds_results = is_result_folder(root);
+        let mut results = HashSet::new();
         let mut entries = WalkDir::new(root).follow_links(true).into_iter();
         while let Some(entry) = entries.next() {
             watch.check()?;
@@ -98,17 +97,19 @@ impl Listing {
             };
             let (path, is_folder) = (entry.path(), entry.file_type().is_dir());
             let named = entry.depth() == 0;
-            let is_result = if is_folder {
-                is_result_folder(path)
-            } else {
-                holds_results && entry.depth() == 1 && RESULT_FILES.contains(&&*file_name(path))
-            };
-            if !named && (is_result || is_hidden(&entry) || excluded.iter().any(|e| e == path)) {
-                if is_result && (is_folder || !root.join(SIDE_FILE).is_file()) {
-                    self.skips.add(
-                        "files or folders of earlier results",
-                        path.display().to_string(),
-                    );
+            if is_folder {
+                results.extend(results_in(path, named));
+            }
+            let is_result = results.contains(path);
+            if !named
+                && (is_result
+                    || is_hidden(&entry)
+                    || entry.file_name() == SIDE_FILE
+                    || excluded.iter().any(|e| e == path))
+            {
+                if is_result {
+                    self.skips
+                        .add("files of earlier results", path.display().to_string());
                 }
                 if is_folder {
                     entries.skip_current_dir();
@@ -141,26 +142,15 @@ impl Listing {
     }
 }
 
-const RESULT_FILES: &[&str] = &[
-    SIDE_FILE,
-    "run.json",
-    "scores.tsv",
-    "uses.tsv",
-    "words.jsonl",
-    "report.html",
-    "vectors.npy",
-    "trajectories.tsv",
-];
-
-fn is_result_folder(folder: &Path) -> bool {
-    #[derive(Deserialize)]
-    struct Run {
-        #[serde(rename = "sensedrift")]
-        _mark: serde::de::IgnoredAny,
-    }
-    let marked = |file| serde_json::from_reader::<_, Run>(std::io::BufReader::new(file)).is_ok();
-    folder.join(SIDE_FILE).is_file()
-        || std::fs::File::open(folder.join("run.json")).is_ok_and(marked)
+/// The files that sensedrift wrote into a folder. Extracted uses are input if their folder is the
+/// one named, and gold clusters wherever they lie.
+fn results_in(folder: &Path, named: bool) -> impl Iterator<Item = PathBuf> {
+    let is_input = move |command: &str| command == "gold" || (named && command == "extract");
+    let commands = Manifest::read(folder).commands.into_iter();
+    let results = commands.filter(move |(command, _)| !is_input(command));
+    results
+        .flat_map(|(_, files)| files.into_keys())
+        .map(move |name| folder.join(name))
 }
 
 /// Dot files, and what Office and macOS leave beside the real files.

@@ -79,11 +79,6 @@ pub struct ReadOptions {
     /// Keep only the uses that are spelt like the lemma
     #[arg(long)]
     pub lemma_forms_only: bool,
-
-    /// Folders never to read from when they lie inside an input, such as the output folder.
-    #[arg(skip)]
-    #[serde(skip)]
-    pub exclude: Vec<PathBuf>,
 }
 
 impl ReadOptions {

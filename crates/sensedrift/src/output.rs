@@ -9,13 +9,10 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use sensedrift_corpus::MANIFEST;
+use sensedrift_corpus::Manifest;
 use xxhash_rust::xxh3::Xxh3;
 
 const STAGE: &str = ".sensedrift-partial";
-
-/// The checksum of each file, by command and then by path within the folder.
-type Manifest = BTreeMap<String, BTreeMap<String, String>>;
 
 /// One command's results on their way into a folder. Dropping it discards them.
 pub struct Output {
@@ -31,7 +28,7 @@ struct RemovedOnDrop(PathBuf);
 impl Drop for RemovedOnDrop {
     fn drop(&mut self) {
         // A stage with a manifest is committed: the next run must be able to finish moving it.
-        if !self.0.join(MANIFEST).exists() {
+        if !self.0.join(Manifest::FILE).exists() {
             let _ = fs::remove_dir_all(&self.0);
         }
     }
@@ -122,18 +119,19 @@ impl Output {
                 }
             }
             self.check_ours(files.keys().map(String::as_str))?;
-            let mut manifest = read_manifest(&self.folder);
-            manifest.insert(self.command.clone(), files);
+            let mut manifest = Manifest::read(&self.folder);
+            manifest.commands.insert(self.command.clone(), files);
             let stage = self.folder.join(STAGE);
             fs::write(stage.join("draft"), serde_json::to_vec_pretty(&manifest)?)?;
-            fs::rename(stage.join("draft"), stage.join(MANIFEST))?;
+            fs::rename(stage.join("draft"), stage.join(Manifest::FILE))?;
             move_into_place(&self.folder)
         };
         commit().with_context(|| format!("cannot write to {}", self.folder.display()))
     }
 
     fn check_ours<'a>(&self, names: impl Iterator<Item = &'a str>) -> Result<()> {
-        let ours = read_manifest(&self.folder)
+        let ours = Manifest::read(&self.folder)
+            .commands
             .remove(&self.command)
             .unwrap_or_default();
         for name in names {
@@ -156,11 +154,12 @@ impl Output {
 /// Finishes a commit, if one is under way. Each step is safe to repeat after a kill.
 fn move_into_place(folder: &Path) -> Result<()> {
     let stage = folder.join(STAGE);
-    if !stage.join(MANIFEST).exists() {
+    if !stage.join(Manifest::FILE).exists() {
         return Ok(());
     }
     let files = |folder| {
-        read_manifest(folder)
+        Manifest::read(folder)
+            .commands
             .into_values()
             .flatten()
             .collect::<BTreeMap<_, _>>()
@@ -180,22 +179,10 @@ fn move_into_place(folder: &Path) -> Result<()> {
         fs::create_dir_all(folder.join(name).with_file_name(""))?;
         fs::rename(source, folder.join(name))?;
     }
-    Ok(fs::rename(stage.join(MANIFEST), folder.join(MANIFEST))?)
-}
-
-/// A missing or damaged manifest claims no files, and none can claim one outside its folder.
-fn read_manifest(folder: &Path) -> Manifest {
-    let bytes = fs::read(folder.join(MANIFEST)).unwrap_or_default();
-    let mut manifest: Manifest = serde_json::from_slice(&bytes).unwrap_or_default();
-    let is_inside = |name: &str| {
-        Path::new(name)
-            .components()
-            .all(|part| matches!(part, std::path::Component::Normal(_)))
-    };
-    manifest
-        .values_mut()
-        .for_each(|files| files.retain(|name, _| is_inside(name)));
-    manifest
+    Ok(fs::rename(
+        stage.join(Manifest::FILE),
+        folder.join(Manifest::FILE),
+    )?)
 }
 
 fn is_unchanged(path: &Path, sum: &str) -> bool {

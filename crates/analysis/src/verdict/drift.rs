@@ -1,34 +1,76 @@
 //! How far ordinary words move between two periods, and what counts as clearly more.
+//!
+//! Background words have too few uses each to be scored, but hundreds of them together show how
+//! much of the distance between two uses of a word is owed to their periods.
 
 use serde::{Deserialize, Serialize};
 
-use super::FALSE_DISCOVERY_RATE;
+use super::{FALSE_DISCOVERY_RATE, PeriodUses};
 
 /// A score below this is a small change of shares, however certain.
 const SMALLEST_CHANGE: f64 = 0.2;
 /// A change is at least this many times the ordinary score.
-const MARGIN: f64 = 1.5;
-/// With few ordinary words, their mean is pulled towards zero as if by this many more.
-const PRIOR_WORDS: f64 = 3.0;
+const MARGIN: f64 = 2.0;
+/// A word's weight grows with its uses in the poorer period, up to this many.
+const MAX_WEIGHT: usize = 5;
+/// With few background words, the drift is drawn towards zero as if by this much more weight.
+const PRIOR_WEIGHT: f64 = 20.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Drift {
-    /// How many background words were frequent enough to measure.
+    /// How many background words could be measured.
     pub words: usize,
-    /// The score of their mean effect.
+    /// The score that a typical word gets from drift alone.
     pub ordinary: f64,
     /// The score from which a significant word counts as changed.
     pub threshold: f64,
 }
 
+/// What one background word says of the drift.
+#[derive(Clone, Copy, Debug)]
+pub struct WordDrift {
+    /// By what share its uses are further apart between periods than within them.
+    excess: f64,
+    weight: f64,
+}
+
+impl WordDrift {
+    /// From unit-length vectors. None unless each period has uses from two documents.
+    pub fn of(old: PeriodUses, new: PeriodUses) -> Option<Self> {
+        let distance = |a: PeriodUses, b: PeriodUses| {
+            let pairs =
+                (0..a.vectors.len()).flat_map(|i| (0..b.vectors.len()).map(move |j| (i, j)));
+            let independent = pairs.filter(|&(i, j)| a.documents[i] != b.documents[j]);
+            crate::stats::mean(independent.map(|(i, j)| {
+                f64::from(1.0 - crate::vectors::dot(a.vectors.row(i), b.vectors.row(j)))
+            }))
+        };
+        let within = (distance(old, old)? + distance(new, new)?) / 2.0;
+        let between = distance(old, new)?;
+        let weight = old.vectors.len().min(new.vectors.len()).min(MAX_WEIGHT) as f64;
+        Some(Self {
+            excess: (between - within) / between.max(within).max(1e-6),
+            weight,
+        })
+    }
+}
+
 impl Drift {
-    pub fn from_effects(effects: &[f64]) -> Self {
-        let mean = effects.iter().sum::<f64>() / (effects.len() as f64 + PRIOR_WORDS);
-        let ordinary = mean.max(0.0).sqrt();
+    /// Takes the weighted median, so that the words that really changed do not count as drift.
+    pub fn of(mut words: Vec<WordDrift>) -> Self {
+        words.sort_by(|a, b| a.excess.total_cmp(&b.excess));
+        let total: f64 = words.iter().map(|word| word.weight).sum();
+        let mut below = 0.0;
+        let median = words.iter().find(|word| {
+            below += word.weight;
+            below >= total / 2.0
+        });
+        let excess = median.map_or(0.0, |word| word.excess) * total / (total + PRIOR_WEIGHT);
+        let ordinary = excess.max(0.0).sqrt();
         Self {
-            words: effects.len(),
+            words: words.len(),
             ordinary,
-            threshold: SMALLEST_CHANGE.hypot(MARGIN * ordinary),
+            threshold: SMALLEST_CHANGE.max(MARGIN * ordinary),
         }
     }
 

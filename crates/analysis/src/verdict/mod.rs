@@ -11,7 +11,7 @@ mod fdr;
 mod permutation;
 
 pub use blocks::documents_or_blocks;
-pub use drift::Drift;
+pub use drift::{Drift, WordDrift};
 pub use fdr::{FALSE_DISCOVERY_RATE, permutations_needed, q_values};
 
 use crate::Vectors;
@@ -20,9 +20,9 @@ use crate::vectors::{add_scaled, dot};
 use permutation::Blocks;
 
 /// The cosine distance over which a use's share in another falls by a factor of e.
-const BANDWIDTH: f32 = 0.07;
+const BANDWIDTH: f32 = 0.045;
 /// The effect counts only beyond this many of its deviations under no change.
-const SHRINKAGE: f64 = 1.0;
+const SHRINKAGE: f64 = 1.5;
 
 /// One word's denoised, unit-length uses in one period, and the document of each.
 #[derive(Clone, Copy)]

@@ -89,7 +89,7 @@ impl Columns {
             group: chosen(&options.group_column, GROUP)?,
             identifier: column(&["identifier", "id"]),
             document: column(&["document"]),
-            cluster: column(&["cluster", "gold_cluster"]),
+            cluster: column(&["cluster", "gold_cluster", "sense"]),
             lemmas: column(&["context_lemmatized", "sentence_lemma"]),
             lemma_token: column(&[
                 "indexes_target_token_lemmatized",

@@ -37,6 +37,14 @@ pub(super) fn whole_number(cell: &str) -> Option<u32> {
     (number.fract() == 0.0 && (0.0..1e9).contains(&number)).then_some(number as u32)
 }
 
+/// A sense may also be given by a name, which stands for an arbitrary number.
+fn sense_number(cell: &str) -> Option<u32> {
+    match cell.parse::<f64>() {
+        Ok(_) => whole_number(cell),
+        Err(_) => Some(xxhash_rust::xxh3::xxh3_64(cell.to_lowercase().as_bytes()) as u32),
+    }
+}
+
 impl UseRow {
     pub fn parse(row: &Row, columns: &Columns, source: &Source, skips: &mut Skips) -> Option<Self> {
         let place = format!("{}, line {}", source.label(), row.line);
@@ -87,7 +95,7 @@ impl UseRow {
                 identifier: cell(columns.identifier),
                 pos: cell(columns.pos),
                 lemma_span,
-                gold_cluster: row.value(columns.cluster).and_then(whole_number),
+                gold_cluster: row.value(columns.cluster).and_then(sense_number),
                 tokens_around,
             },
         })

@@ -35,7 +35,7 @@ fn extracted_uses_read_back_to_the_same_sample() {
 }
 
 #[test]
-fn edits_to_an_extract_are_followed_and_never_overwritten() {
+fn edits_to_an_extract_are_followed() {
     let folder = corpus();
     let sample = folder.read(&format!(
         "texts {CENTURIES} --words river,bank --max-uses 3"
@@ -50,12 +50,6 @@ fn edits_to_an_extract_are_followed_and_never_overwritten() {
     fs::remove_dir_all(folder.path("out/data/bank")).unwrap();
 
     let edited = folder.read("out");
-    assert!(
-        write_uses(&sample, &folder.path("out"))
-            .unwrap_err()
-            .to_string()
-            .contains("edited")
-    );
     assert_eq!(
         (edited.words.len(), &edited.words[0].counts),
         (1, &sample.words[0].counts)

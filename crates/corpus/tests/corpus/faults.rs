@@ -1,6 +1,6 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use sensedrift_corpus::{Error, Watch, limits, read};
+use sensedrift_corpus::{Error, Manifest, Watch, limits, read};
 
 use crate::support::*;
 
@@ -122,22 +122,23 @@ fn one_huge_line_gives_short_passages_and_exact_counts() {
 fn results_are_never_read_back_as_corpus() {
     let folder = Folder::with(&[
         ("a.txt", "A cat."),
-        ("run.json", r#"{"sensedrift": "0.1.0", "text": "cat"}"#),
-        ("uses.tsv", &use_table("cat", &[("1", "cat", "0:3")])),
-        ("earlier/run.json", r#"{"sensedrift": "0.1.0"}"#),
-        ("earlier/b.txt", "One cat."),
-        ("out/c.txt", "That cat."),
-    ]);
-    let (inputs, mut options) = parse(&folder.path(""), ". --words cat");
-    options.exclude.push(folder.path("out"));
-    let sample = read(&inputs, &options, &Watch::default()).unwrap();
-    assert_eq!(
         (
-            &sample.words[0].counts[..],
-            skipped(&sample, "earlier results")
+            Manifest::FILE,
+            r#"{"embed": {"embed.json": "", "uses.tsv": ""}}"#,
         ),
-        (&[1][..], 3)
-    );
+        ("embed.json", r#"{"text": "cat"}"#),
+        ("uses.tsv", &use_table("cat", &[("1", "cat", "0:3")])),
+        (
+            "earlier/.sensedrift-files.json",
+            r#"{"submit": {"answer/b.txt": "", "../a.txt": ""}}"#,
+        ),
+        ("earlier/answer/b.txt", "One cat."),
+        ("earlier/own.txt", "That cat."),
+    ]);
+    let (inputs, options) = parse(&folder.path(""), ". --words cat");
+    let sample = read(&inputs, &options, &Watch::default()).unwrap();
+    assert_eq!(sample.words[0].counts.iter().sum::<u64>(), 2);
+    assert_eq!(skipped(&sample, "earlier results"), 3);
 }
 
 #[test]

@@ -1,19 +1,32 @@
 //! `sensedrift extract` and `sensedrift embed`.
 
 use std::io::Write;
+use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 
 use super::RunArgs;
 use crate::Output;
 use crate::session::counted;
 
 pub(super) fn extract(args: &RunArgs, out: &mut impl Write) -> Result<()> {
+    // Such a folder would be read as these uses from then on, and no longer as the corpus.
+    let is_out = |input: &PathBuf| {
+        input
+            .canonicalize()
+            .is_ok_and(|input| args.out.canonicalize().is_ok_and(|out| out == input))
+    };
+    ensure!(
+        !args.inputs.iter().any(is_out),
+        "{} is an input: choose another --out",
+        args.out.display()
+    );
     Output::check(&args.out, "extract", &[])?;
     let session = args.session();
     let sample = session.install(|| session.read(&args.inputs()))?;
     let output = Output::begin(&args.out, "extract")?;
-    sensedrift_corpus::write_uses(&sample, &output.staging())?;
+    sensedrift_corpus::write_uses(&sample, &output.staging())
+        .with_context(|| format!("cannot write to {}", args.out.display()))?;
     output.commit()?;
     let uses = counted(
         sample.words.iter().map(|word| word.uses.len() as u64).sum(),

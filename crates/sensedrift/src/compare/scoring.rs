@@ -5,9 +5,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use anyhow::Result;
 use rayon::prelude::*;
 use sensedrift_analysis::Vectors;
+use sensedrift_analysis::clustering::cluster_count;
 use sensedrift_analysis::measures::Measure;
-use sensedrift_analysis::space::denoise;
-use sensedrift_analysis::verdict::{self, Drift, Evidence, PeriodUses, TestOptions};
+use sensedrift_analysis::verdict::{self, Drift, Evidence, PeriodUses, TestOptions, WordDrift};
 use sensedrift_corpus::Sample;
 
 use super::senses::SenseDescriber;
@@ -16,8 +16,6 @@ use crate::session::counted;
 use crate::{Embedded, Session, WordVectors};
 
 const FIRST_PERMUTATIONS: usize = 2000;
-/// A background word shows the drift of a pair if it has this many uses in both periods.
-const DRIFT_MIN_USES: usize = 6;
 
 pub(super) fn score_words(
     session: &Session,
@@ -249,21 +247,20 @@ impl Scorer<'_> {
     ) -> Evidence {
         let uses = &self.embedded.sample.words[word].uses;
         let rows = periods.map(|period| vectors.rows_in(period).collect());
-        self.assess(
-            denoised,
-            rows,
-            |row| uses[vectors.uses[row]].passage as usize,
-            options,
-        )
+        let passage_of = |row: usize| uses[vectors.uses[row]].passage as usize;
+        self.with_sides(denoised, rows, passage_of, |old, new| {
+            verdict::assess(old, new, options)
+        })
     }
 
-    fn assess(
+    /// Gives `measure` the old and the new `rows` of `vectors`, with their documents.
+    fn with_sides<T>(
         &self,
         vectors: &Vectors,
         rows: [Vec<usize>; 2],
         passage_of: impl Fn(usize) -> usize,
-        options: TestOptions,
-    ) -> Evidence {
+        measure: impl Fn(PeriodUses, PeriodUses) -> T,
+    ) -> T {
         let sides = rows.map(|rows| {
             let documents: Vec<u64> = rows
                 .iter()
@@ -274,47 +271,23 @@ impl Scorer<'_> {
         let [old, new] = sides
             .each_ref()
             .map(|(vectors, documents)| PeriodUses { vectors, documents });
-        verdict::assess(old, new, options)
+        measure(old, new)
     }
 
-    /// Scores the commoner background words as if they were targets.
     fn drift(&self, periods: [usize; 2]) -> Drift {
         let (background, vectors) = self.embedded.background();
-        let mut by_form =
-            vec![Vec::new(); sensedrift_analysis::clustering::cluster_count(&background.forms)];
-        for row in
-            (0..vectors.len()).filter(|&row| periods.contains(&(background.periods[row] as usize)))
+        let mut by_form = vec![[Vec::new(), Vec::new()]; cluster_count(&background.forms)];
+        for (row, (&form, &period)) in background.forms.iter().zip(&background.periods).enumerate()
         {
-            by_form[background.forms[row] as usize].push(row);
-        }
-        let effect = |rows: &Vec<usize>| {
-            let sides = periods.map(|period| {
-                (0..rows.len())
-                    .filter(|&at| background.periods[rows[at]] as usize == period)
-                    .collect::<Vec<_>>()
-            });
-            sides
+            if let Some(side) = periods
                 .iter()
-                .all(|side| side.len() >= DRIFT_MIN_USES)
-                .then(|| {
-                    let denoised = denoise(
-                        &vectors.select(rows.iter().copied()),
-                        self.options.scale,
-                        self.options.seed,
-                    );
-                    let options = TestOptions {
-                        max_permutations: 0,
-                        ..self.options
-                    };
-                    self.assess(
-                        &denoised,
-                        sides,
-                        |at| background.places[rows[at]].0,
-                        options,
-                    )
-                    .effect
-                })
-        };
-        Drift::from_effects(&by_form.par_iter().filter_map(effect).collect::<Vec<_>>())
+                .position(|&compared| compared == period as usize)
+            {
+                by_form[form as usize][side].push(row);
+            }
+        }
+        let measure =
+            |rows| self.with_sides(vectors, rows, |row| background.places[row].0, WordDrift::of);
+        Drift::of(by_form.into_par_iter().filter_map(measure).collect())
     }
 }

@@ -1,0 +1,199 @@
+use super::*;
+
+fn listing(desk: &Desk, folder: &str) -> Vec<String> {
+    let entries = fs::read_dir(desk.path(folder)).into_iter().flatten();
+    let mut names: Vec<_> = entries
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+        .collect();
+    names.sort();
+    names
+}
+
+#[test]
+fn the_users_files_are_never_overwritten() {
+    let desk = Desk::new();
+    let compare = format!("compare {EXAMPLE} --model tiny --out out");
+    desk.write("out/scores.tsv", "mine");
+    assert!(desk.fail(&compare).contains("will not be overwritten"));
+    assert_eq!(listing(&desk, "out"), ["scores.tsv"]);
+
+    fs::rename(desk.path("out/scores.tsv"), desk.path("out/notes.txt")).unwrap();
+    desk.run(&compare);
+    desk.run(&compare);
+    let annotated = desk.read("out/scores.tsv") + "my remark\n";
+    desk.write("out/scores.tsv", &annotated);
+    assert!(desk.fail(&compare).contains("has been edited"));
+    assert_eq!(
+        (desk.read("out/notes.txt"), desk.read("out/scores.tsv")),
+        ("mine".into(), annotated)
+    );
+
+    let extract = format!("extract {EXAMPLE} --out uses");
+    desk.run(&extract);
+    desk.write("uses/data/mouse/uses.csv", "edited");
+    assert!(desk.fail(&extract).contains("has been edited"));
+}
+
+#[test]
+fn results_among_the_inputs_are_not_read_back() {
+    let desk = Desk::new();
+    let corpus = "texts --periods 1900-1950,2000-2050 --words mouse";
+    desk.run(&format!("compare {corpus} --model tiny --out texts"));
+    let first = desk.read("texts/scores.tsv");
+    desk.run(&format!(
+        "embed {corpus} --model tiny --out texts/1900-vectors"
+    ));
+    desk.run(&format!("extract {corpus} --out texts/uses"));
+    desk.run(&format!("compare {corpus} --model tiny --out texts"));
+    assert_eq!(desk.read("texts/scores.tsv"), first);
+    assert!(
+        desk.fail(&format!("extract {corpus} --out texts"))
+            .contains("is an input")
+    );
+}
+
+#[test]
+fn a_commit_cut_short_is_finished_by_the_next_run() {
+    let desk = Desk::new();
+    let compare = format!("compare {EXAMPLE} --model tiny --out out");
+    desk.run(&compare);
+    let whole = listing(&desk, "out");
+    fs::create_dir_all(desk.path("out/.sensedrift-partial/files")).unwrap();
+    for (name, place) in [(".sensedrift-files.json", ""), ("run.json", "files/")] {
+        fs::rename(
+            desk.path(&format!("out/{name}")),
+            desk.path(&format!("out/.sensedrift-partial/{place}{name}")),
+        )
+        .unwrap();
+    }
+    desk.run(&compare);
+    assert_eq!(listing(&desk, "out"), whole);
+}
+
+/// A limit on file size makes writes fail as they do on a full disk.
+#[cfg(unix)]
+#[test]
+fn a_full_disk_leaves_the_last_result_whole() {
+    let desk = Desk::new();
+    desk.write("uses.tsv", many_uses(20));
+    desk.run("compare uses.tsv --model tiny --out out");
+    let before = (listing(&desk, "out"), desk.read("out/scores.tsv"));
+    desk.write("uses.tsv", many_uses(1000));
+    let script = "trap '' XFSZ; ulimit -f 64; exec \"$0\" compare uses.tsv --model tiny --out out";
+    let mut shell = Command::new("sh");
+    shell.args(["-c", script, env!("CARGO_BIN_EXE_sensedrift")]);
+    let said = printed(
+        shell
+            .current_dir(desk.path(""))
+            .env("SENSEDRIFT_CACHE", desk.path("cache")),
+        1,
+    );
+    assert!(
+        said.contains("without the vector cache") && said.contains("error: cannot write"),
+        "{said}"
+    );
+    assert_eq!((listing(&desk, "out"), desk.read("out/scores.tsv")), before);
+}
+
+#[test]
+fn a_cached_model_needs_no_network_and_a_missing_one_says_so() {
+    let desk = Desk::new();
+    let closed_port = std::net::TcpListener::bind("127.0.0.1:0")
+        .unwrap()
+        .local_addr()
+        .unwrap();
+    let compare = |exit_code| {
+        let mut command = desk.command(&format!("compare {EXAMPLE} --model some/model"));
+        command
+            .env("HF_ENDPOINT", format!("http://{closed_port}"))
+            .env("HF_HUB_CACHE", desk.path("hub"));
+        printed(&mut command, exit_code)
+    };
+    assert!(compare(1).contains("cannot get the model some/model"));
+
+    let (commit, model) = ("0".repeat(40), "hub/models--some--model");
+    desk.write(&format!("{model}/refs/main"), &commit);
+    desk.copy(
+        "crates/encoder/tests/fixtures/tiny-xlm-roberta",
+        &format!("{model}/snapshots/{commit}"),
+    );
+    compare(0);
+    assert_eq!(
+        desk.json("sensedrift-out/run.json")["model_revision"],
+        *commit
+    );
+    desk.write(
+        &format!("{model}/snapshots/{commit}/model.safetensors"),
+        "<html>Bad gateway</html>",
+    );
+    assert!(compare(1).contains("model.safetensors is damaged"));
+}
+
+#[test]
+fn input_with_nothing_to_compare_is_explained() {
+    let desk = Desk::new();
+    desk.write("empty.txt", "");
+    desk.write(
+        "one-period.tsv",
+        use_table([
+            ("bank", 1, "a [bank]".into()),
+            ("bank", 1, "the [bank]".into()),
+        ]),
+    );
+    for (inputs, expected) in [
+        ("empty.txt texts/1900.txt", "empty"),
+        ("one-period.tsv", "only one period"),
+        ("missing", "missing"),
+        ("texts/1900.txt texts/2020.txt", "no word has"),
+    ] {
+        let said = desk.fail(&format!("compare {inputs} --model tiny --out out"));
+        assert!(said.lines().last().unwrap().contains(expected), "{said}");
+        assert!(!desk.path("out").exists());
+    }
+    assert!(
+        desk.fail(&format!("compare {EXAMPLE} --model tiny --layers 9"))
+            .contains("no layer 9")
+    );
+}
+
+#[test]
+fn degenerate_uses_get_a_right_row() {
+    let desk = Desk::new();
+    desk.copy("crates/encoder/tests/fixtures/tiny-bert", "bert");
+    let twice_each =
+        |word, marked: &str| [1, 1, 2, 2].map(|period| (word, period, marked.to_owned()));
+    let rows = [
+        twice_each("same", "the [same] again"),
+        twice_each("bare", "[bare]"),
+        twice_each("unseen", "an [\u{e000}] here"),
+    ];
+    let once = [
+        ("once", 1, "just [once]".to_owned()),
+        ("once", 2, "[once] more".to_owned()),
+    ];
+    desk.write(
+        "uses.tsv",
+        use_table(rows.into_iter().flatten().chain(once)) + "same\t1\tthe same\t40:44\n",
+    );
+    let said = desk.run("compare uses.tsv --model bert --measure jsd,cos,apd-old --out out");
+    assert!(
+        said.contains("line 16") && said.contains("tokeniser drops"),
+        "{said}"
+    );
+
+    let rows: BTreeMap<_, _> = desk
+        .table("out/scores.tsv")
+        .into_iter()
+        .map(|row| (row["word"].clone(), row))
+        .collect();
+    for word in ["same", "bare"] {
+        assert_eq!(
+            ["score", "changed", "p", "jsd"].map(|column| number(&rows[word], column)),
+            [0.0, 0.0, 1.0, 0.0]
+        );
+    }
+    assert!(
+        rows["once"]["note"].contains("too rare") && rows["unseen"]["note"].contains("tokeniser")
+    );
+    assert!(!desk.read("out/scores.tsv").contains("NaN"));
+}
