@@ -6,9 +6,9 @@ use crate::neighbours::anchors;
 use crate::vectors::{add_scaled, dot};
 
 /// Groups whose uses lie nearer than this cosine distance on average are one sense.
-const CUT: f32 = 0.09;
+const CUT: f32 = 0.15;
 /// A group is a sense if it has this share of the uses, and at least two.
-const MIN_SHARE: f32 = 0.02;
+const MIN_SHARE: f32 = 0.03;
 const MAX_SENSES: usize = 12;
 
 /// A sense for each denoised, unit-length row, by average linkage. Sense 0 is the commonest.

@@ -7,7 +7,7 @@ use sensedrift_analysis::Vectors;
 use sensedrift_analysis::clustering::number_labels;
 use sensedrift_analysis::senses;
 use sensedrift_analysis::space::{
-    FormCorrection, Forms, Standardiser, denoise, distance_scale, period_shifts,
+    FormCorrection, Forms, Smoothing, Standardiser, denoise, distance_scale, period_shifts,
 };
 use sensedrift_corpus::{Sample, Skipped};
 use sensedrift_encoder::{ByteRange, LayerSet, Passage, Pooling, Request, Window};
@@ -122,6 +122,8 @@ pub struct WordVectors {
     pub periods: Vec<u32>,
     /// At unit length.
     pub vectors: Vectors,
+    /// In the sense space: the vectors before denoising.
+    noisy: Option<Vectors>,
 }
 
 impl WordVectors {
@@ -254,22 +256,26 @@ impl<'a> Embedded<'a> {
                 .apply(&mut vectors, &Forms { spellings, of_use });
         }
         vectors.normalise();
-        if self.sense_space.is_some() {
-            vectors = denoise(&vectors, self.scale, self.seed);
-        }
+        let noisy = self.sense_space.is_some().then(|| {
+            let smooth = denoise(&vectors, Smoothing::Strong, self.scale, self.seed);
+            std::mem::replace(&mut vectors, smooth)
+        });
         Ok(WordVectors {
             uses,
             periods,
             vectors,
+            noisy,
         })
     }
 
-    /// The vectors that the verdict and the senses rest on. The sense space is denoised already.
+    /// The vectors that the verdict and the senses rest on, in any space.
     pub(crate) fn denoised(&self, word: &WordVectors) -> Vectors {
-        match self.sense_space {
-            Some(_) => word.vectors.clone(),
-            None => denoise(&word.vectors, self.scale, self.seed),
-        }
+        denoise(
+            word.noisy.as_ref().unwrap_or(&word.vectors),
+            Smoothing::Light,
+            self.scale,
+            self.seed,
+        )
     }
 
     /// The senses that `compare` finds, a label for each row.

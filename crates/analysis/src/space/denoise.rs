@@ -4,14 +4,30 @@
 use crate::Vectors;
 use crate::neighbours::{self, anchors};
 
-/// The cosine distance over which a neighbour's weight falls by a factor of e.
-const BANDWIDTH: f32 = 0.09;
 /// A use weighs as much as its nearest neighbour, or as one this far away if that is more, so that
 /// an isolated use stays where it is.
 const ISOLATION: f32 = 0.3;
 
+#[derive(Clone, Copy, Debug)]
+pub enum Smoothing {
+    /// Keeps close senses apart, for the verdict and the clusters.
+    Light,
+    /// For means of distances, such as APD, in which noise never cancels.
+    Strong,
+}
+
+impl Smoothing {
+    /// The cosine distance over which a neighbour's weight falls by a factor of e.
+    fn bandwidth(self) -> f32 {
+        match self {
+            Self::Light => 0.065,
+            Self::Strong => 0.115,
+        }
+    }
+}
+
 /// Takes and gives unit-length rows. It knows nothing of periods, so it cannot make a change.
-pub fn denoise(vectors: &Vectors, scale: f32, seed: u64) -> Vectors {
+pub fn denoise(vectors: &Vectors, smoothing: Smoothing, scale: f32, seed: u64) -> Vectors {
     if vectors.is_empty() {
         return vectors.clone();
     }
@@ -23,7 +39,7 @@ pub fn denoise(vectors: &Vectors, scale: f32, seed: u64) -> Vectors {
     }
     for row in weights.rows_mut() {
         let own = row.iter().copied().fold(1.0 - ISOLATION * scale, f32::max);
-        neighbours::weigh(row, own, BANDWIDTH * scale);
+        neighbours::weigh(row, own, smoothing.bandwidth() * scale);
     }
     let mut moved = Vectors::product(weights.matrix(), anchors.matrix());
     for (moved, own) in moved.rows_mut().zip(vectors.rows()) {

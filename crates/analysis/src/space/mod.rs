@@ -11,7 +11,7 @@ mod head_training;
 mod period;
 mod standard;
 
-pub use denoise::denoise;
+pub use denoise::{Smoothing, denoise};
 pub use form::{FormCorrection, Forms};
 pub use head_training::{LabelledUse, train_head};
 pub use period::period_shifts;

@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 use super::{FALSE_DISCOVERY_RATE, PeriodUses};
 
 /// A score below this is a small change of shares, however certain.
-const SMALLEST_CHANGE: f64 = 0.2;
+const SMALLEST_CHANGE: f64 = 0.22;
 /// A change is at least this many times the ordinary score.
-const MARGIN: f64 = 2.0;
+const MARGIN: f64 = 1.75;
 /// A word's weight grows with its uses in the poorer period, up to this many.
 const MAX_WEIGHT: usize = 5;
 /// With few background words, the drift is drawn towards zero as if by this much more weight.
@@ -20,7 +20,7 @@ const PRIOR_WEIGHT: f64 = 20.0;
 pub struct Drift {
     /// How many background words could be measured.
     pub words: usize,
-    /// The score that a typical word gets from drift alone.
+    /// About the root mean square of the scores of ordinary words.
     pub ordinary: f64,
     /// The score from which a significant word counts as changed.
     pub threshold: f64,

@@ -20,7 +20,7 @@ use crate::vectors::{add_scaled, dot};
 use permutation::Blocks;
 
 /// The cosine distance over which a use's share in another falls by a factor of e.
-const BANDWIDTH: f32 = 0.045;
+const BANDWIDTH: f32 = 0.06;
 /// The effect counts only beyond this many of its deviations under no change.
 const SHRINKAGE: f64 = 1.5;
 

@@ -5,7 +5,7 @@ use rand_pcg::Pcg64Mcg;
 use sensedrift_analysis::Vectors;
 use sensedrift_analysis::measures::{apd, cos};
 use sensedrift_analysis::space::{
-    FormCorrection, Forms, LabelledUse, Standardiser, denoise, period_shifts, train_head,
+    FormCorrection, Forms, LabelledUse, Smoothing, Standardiser, denoise, period_shifts, train_head,
 };
 
 use crate::verdict::uses_of;
@@ -117,7 +117,10 @@ fn denoising_tightens_senses_and_keeps_them_apart() {
         .zip([0, 1].repeat(100))
         .for_each(|(row, sense)| row[sense] += 8.0);
     vectors.normalise();
-    let ([before, _], [after, other]) = (halves(&vectors), halves(&denoise(&vectors, 1.0, 1)));
+    let ([before, _], [after, other]) = (
+        halves(&vectors),
+        halves(&denoise(&vectors, Smoothing::Light, 1.0, 1)),
+    );
     assert!(apd(&after, &after).unwrap() < apd(&before, &before).unwrap() / 10.0);
     assert!(apd(&after, &other).unwrap() > 0.9);
 }
