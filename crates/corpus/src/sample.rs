@@ -114,6 +114,8 @@ pub struct UseDetails {
     pub gold_cluster: Option<u32>,
     /// Tokens before and after the target in its sentence, if the table marks the sentence.
     pub tokens_around: Option<[u32; 2]>,
+    /// The target as the table spells it, if modernising changed that.
+    pub original_form: Option<String>,
 }
 
 /// A range of UTF-8 bytes, on character boundaries.

@@ -131,7 +131,9 @@ fn place(
 }
 
 fn modernise(row: &mut UseRow, spelling: &Spelling) {
+    let original = row.context[row.span.range()].to_owned();
     (row.context, row.span) = spelling.modernise_around(&row.context, row.span);
+    row.details.original_form = (original != row.context[row.span.range()]).then_some(original);
     if let (Some(lemmas), Some(span)) = (&mut row.annotation.lemmas, &mut row.details.lemma_span) {
         (*lemmas, *span) = spelling.modernise_around(lemmas, *span);
     }

@@ -67,8 +67,15 @@ impl ClusterBias {
     }
 }
 
+/// Uses are alike if the input spells their target alike.
 pub(super) fn form_labels(sample: &Sample, uses: &[&Use]) -> Vec<u32> {
-    number_labels(uses.iter().map(|word_use| sample.form_of(word_use)))
+    number_labels(uses.iter().map(|word_use| {
+        let original = word_use
+            .details
+            .as_ref()
+            .and_then(|details| details.original_form.as_deref());
+        original.unwrap_or_else(|| sample.form_of(word_use))
+    }))
 }
 
 fn labels(factor: Factor, sample: &Sample, uses: &[&Use]) -> Option<Vec<u32>> {
