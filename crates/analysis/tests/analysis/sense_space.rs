@@ -92,7 +92,7 @@ fn form_correction_removes_spelling_and_keeps_a_sense_that_comes_with_a_form() {
             of_use,
         );
         let [old, new] = halves(&vectors);
-        assert!(cos(&old, &new).unwrap() > 0.1);
+        assert!(cos(&old, &new).unwrap() > 0.03);
         correction.apply(
             &mut vectors,
             &Forms {

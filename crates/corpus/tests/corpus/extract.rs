@@ -18,6 +18,7 @@ fn extracted_uses_read_back_to_the_same_sample() {
         "--words @list.txt --max-uses 9999",
     ] {
         let sample = folder.read(&format!("texts --periods 2000-2099,1900-1999 {words}"));
+        let _ = fs::remove_dir_all(folder.path("out"));
         write_uses(&sample, &folder.path("out")).unwrap();
         assert!(sample == folder.read("out"), "{words}");
         assert!(

@@ -18,6 +18,7 @@ pub(crate) struct Config {
     pub layer_norm_eps: f32,
     vocab_size: usize,
     bos_token_id: Option<u32>,
+    eos_token_id: Option<u32>,
     #[serde(skip)]
     pub activation: Activation,
     /// RoBERTa numbers positions from just past its padding id.
@@ -80,6 +81,7 @@ impl Config {
             && config
                 .hidden_size
                 .is_multiple_of(config.num_attention_heads)
+            && config.vocab_size > 0
             && config.max_position_embeddings > first_position.saturating_add(2);
         if !sound {
             return Err(Error::damaged(path, "its sizes do not fit together"));
@@ -87,12 +89,22 @@ impl Config {
         Ok(config)
     }
 
-    /// A fixed input of arbitrary pieces, from the commoner end of the vocabulary.
+    /// A fixed input of arbitrary pieces. Vocabularies list common pieces early, so ids that are
+    /// spread evenly on a log scale come about as often as they do in text.
     pub fn probe(&self) -> Vec<u32> {
-        let common = self.vocab_size.clamp(1, 20_000);
-        let pieces = (1..self.max_pieces().min(64)).map(|index| (index * 7919 % common) as u32);
-        std::iter::once(self.bos_token_id.unwrap_or(0))
-            .chain(pieces)
+        let length = self.max_pieces().min(96) - 2;
+        let (first, last) = (
+            self.vocab_size.min(5) as f64,
+            self.vocab_size.min(30_000) as f64,
+        );
+        let piece = |index: usize| {
+            (first * (last / first).powf((index as f64 * 0.618_034).fract())) as u32 - 1
+        };
+        let [opening, closing] = [self.bos_token_id, self.eos_token_id].map(|id| [id.unwrap_or(0)]);
+        opening
+            .into_iter()
+            .chain((0..length).map(piece))
+            .chain(closing)
             .collect()
     }
 

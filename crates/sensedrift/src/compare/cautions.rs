@@ -10,6 +10,7 @@ use super::{Caution, Pair, Sense, WordResult};
 const ABSENT: f64 = 0.03;
 const ESTABLISHED: f64 = 0.08;
 const MIN_ESTABLISHED_USES: u64 = 3;
+const STRAY_RATIO: f64 = 5.0;
 /// The change in the share of uses as a name that is worth a caution.
 const NAME_SHIFT: f32 = 0.3;
 /// The share of uses that would have to change form for the periods to match.
@@ -70,8 +71,11 @@ fn arrivals(senses: &[Sense], absent_in: usize, present_in: usize) -> Vec<usize>
         sense.counts[period] as f64 / senses.iter().map(|s| s.counts[period]).sum::<u64>() as f64
     };
     let arrived = |sense: &Sense| {
-        share(sense, absent_in) < ABSENT
-            && share(sense, present_in) >= ESTABLISHED
+        let (before, after) = (share(sense, absent_in), share(sense, present_in));
+        // In a small sample, one use put in the wrong sense is already more than `ABSENT`.
+        let is_stray = sense.counts[absent_in] == 1 && after > STRAY_RATIO * before;
+        (before < ABSENT || is_stray)
+            && after >= ESTABLISHED
             && sense.counts[present_in] >= MIN_ESTABLISHED_USES
     };
     (0..senses.len())

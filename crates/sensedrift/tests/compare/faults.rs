@@ -141,13 +141,16 @@ fn input_with_nothing_to_compare_is_explained() {
         ]),
     );
     for (inputs, expected) in [
-        ("empty.txt texts/1900.txt", "empty"),
+        ("empty.txt texts/1900.txt", "no text was found"),
         ("one-period.tsv", "only one period"),
         ("missing", "missing"),
         ("texts/1900.txt texts/2020.txt", "no word has"),
     ] {
         let said = desk.fail(&format!("compare {inputs} --model tiny --out out"));
-        assert!(said.lines().last().unwrap().contains(expected), "{said}");
+        assert!(
+            said.split_once("error:").unwrap().1.contains(expected),
+            "{said}"
+        );
         assert!(!desk.path("out").exists());
     }
     assert!(
