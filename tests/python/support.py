@@ -47,10 +47,11 @@ def dated_rows():
     ]
 
 
-def command(*arguments, **options):
+def command(*arguments, check=True, **options):
     program = [sys.executable, "-m", "sensedrift", *map(str, arguments)]
     ran = subprocess.run(program, capture_output=True, encoding="utf-8", check=False, **options)
-    assert ran.returncode == 0, ran.stderr
+    assert not (check and ran.returncode), ran.stderr
+    return ran
 
 
 def read_tsv(path):
