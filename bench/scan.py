@@ -36,9 +36,7 @@ def texts(tokens: list[str], case: str) -> Iterator[str]:
     random = np.random.default_rng(0)
     spellings, ids = np.unique(np.array(tokens, dtype=object), return_inverse=True)
     syllables = [c + v for c in "bdfgklmnprstvz" for v in "aiou"]
-    made_up = [
-        "".join(row) + "k" for row in random.choice(syllables, (kinds, 4)).tolist()
-    ]
+    made_up = ["".join(row) + "k" for row in random.choice(syllables, (kinds, 4)).tolist()]
     vocabulary = np.concatenate([spellings, np.array(made_up, dtype=object)]) + " "
     ends_sentence = np.array([word.endswith(". ") for word in vocabulary])
     starts_sentence = np.flatnonzero(ends_sentence[ids[:-2]]) + 1
@@ -71,9 +69,7 @@ def run(case: str, tokens: list[str], folder: Path, threads: int) -> None:
         options = ["--max-uses", "200", "--min-uses", "200"]
     command = [str(SCAN), "--summary", str(corpus), *options]
     environment = {**os.environ, "RAYON_NUM_THREADS": str(threads)}
-    result = subprocess.run(
-        command, env=environment, capture_output=True, text=True, check=True
-    )
+    result = subprocess.run(command, env=environment, capture_output=True, text=True, check=True)
     print(f"{case:12} {result.stderr.splitlines()[0]}", flush=True)
 
 
@@ -81,15 +77,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("texts", type=Path, help="a folder of English .txt files")
     parser.add_argument("cases", nargs="*", default=list(CASES), help=", ".join(CASES))
-    parser.add_argument(
-        "--keep", type=Path, help="a folder to keep the corpora in between runs"
-    )
+    parser.add_argument("--keep", type=Path, help="a folder to keep the corpora in between runs")
     parser.add_argument("--threads", type=int, default=2)
     arguments = parser.parse_args()
     paths = sorted(arguments.texts.glob("*.txt"))
-    tokens = [
-        token for path in paths for token in path.read_text(encoding="utf-8").split()
-    ]
+    tokens = [token for path in paths for token in path.read_text(encoding="utf-8").split()]
     if not tokens:
         sys.exit(f"{arguments.texts} has no text")
     with tempfile.TemporaryDirectory() as scratch:

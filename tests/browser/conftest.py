@@ -16,7 +16,9 @@ OFFLINE = ["--disable-background-networking", "--disable-component-update", "--d
 @pytest.fixture(scope="session")
 def sensedrift():
     def run(*arguments, status=0):
-        done = subprocess.run([PROGRAM, *arguments], capture_output=True, encoding="utf-8")
+        done = subprocess.run(
+            [PROGRAM, *arguments], capture_output=True, encoding="utf-8", check=False
+        )
         assert done.returncode == status, done.stderr
         return done.stderr if status else done.stdout
 

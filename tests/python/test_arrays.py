@@ -2,11 +2,12 @@
 
 import numpy as np
 import pytest
-import sensedrift
 from scipy.spatial.distance import cdist, cosine, jensenshannon, pdist
 from sklearn.cluster import AgglomerativeClustering
 from sklearn.metrics import adjusted_rand_score
 from sklearn.preprocessing import normalize
+
+import sensedrift
 
 RANDOM = np.random.default_rng(0)
 SENSES = np.repeat([0, 1, 0, 1, 2], [20, 10, 5, 10, 15])

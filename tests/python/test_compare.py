@@ -9,9 +9,10 @@ import typing
 import pandas as pd
 import polars as pl
 import pytest
+from support import FIXTURES, TINY, WORDS, command, dated_rows, documents, read_tsv
+
 import sensedrift
 from sensedrift._options import Options
-from support import FIXTURES, TINY, WORDS, command, dated_rows, documents, read_tsv
 
 PERIODS = ["1800-1899", "1950-2020"]
 

@@ -6,10 +6,11 @@ import shutil
 import pandas as pd
 import psutil
 import pytest
-import sensedrift
 from distributed import Client, LocalCluster
-from sensedrift import _dask
 from support import TINY, WORDS, dated_rows, write_corpus
+
+import sensedrift
+from sensedrift import _dask
 
 
 @pytest.fixture(scope="module")

@@ -18,13 +18,17 @@ NO_SUCH_FILE = re.compile(r"\(os error [23]\)")
 
 
 def blocks(page, languages):
-    fenced = re.findall(r"^```([^\n]*)\n(.*?)^```", page.read_text(encoding="utf-8"), re.M | re.S)
+    fenced = re.findall(
+        r"^```([^\n]*)\n(.*?)^```", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL
+    )
     return [code for language, code in fenced if language in languages]
 
 
 def commands(page):
     text = "".join(blocks(page, ["", "sh", "bash", "console"])).replace("\\\n", " ")
-    lines = re.findall(r"^(?:\$ )?(?:sensedrift|cargo run --release --) ([^|>\n]*)", text, re.M)
+    lines = re.findall(
+        r"^(?:\$ )?(?:sensedrift|cargo run --release --) ([^|>\n]*)", text, re.MULTILINE
+    )
     return [shlex.split(line, comments=True) for line in lines]
 
 

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
-import sensedrift
 from support import TINY, command, read_tsv
+
+import sensedrift
 
 
 @pytest.fixture(scope="module")
