@@ -85,7 +85,7 @@ class Trial:
             (self.work / name).mkdir(exist_ok=True)
             for file, text in half.items():
                 (self.work / name / file).write_text(text, encoding="utf-8")
-        return self.compare(self.work / "a", self.work / "b")
+        return [row for row in self.compare(self.work / "a", self.work / "b") if row["score"]]
 
     def null(self) -> None:
         scores = self.compare_halves(self.halves())

@@ -6,13 +6,14 @@ use std::sync::mpsc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::backend::Backend;
 #[cfg(feature = "candle")]
 use crate::candle::Candle;
 use crate::cpu::Cpu;
 use crate::marking::Marking;
 use crate::pieces::Splitter;
 use crate::segments::{self, Segment};
-use crate::transformer::{Backend, Transformer};
+use crate::transformer::Transformer;
 use crate::worker::Worker;
 use crate::{ByteRange, Checkpoint, Device, Error, Passage, Precision, Request, Result};
 

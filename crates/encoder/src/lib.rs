@@ -7,6 +7,7 @@
 //! The forward pass is written once, in `transformer`, over the operations of a back end: `cpu`,
 //! or `candle` for a [`Device`] with a GPU, whose last digits may vary with the batch.
 
+mod backend;
 #[cfg(feature = "candle")]
 mod candle;
 mod checkpoint;

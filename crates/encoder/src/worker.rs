@@ -1,7 +1,8 @@
 //! Fills batches, runs them and pools their states into vectors.
 
+use crate::backend::Backend;
 use crate::segments::Segment;
-use crate::transformer::{Backend, Batch, Transformer, Workspace};
+use crate::transformer::{Batch, Transformer, Workspace};
 use crate::{Encoded, Encoder, Passage, Request, Result};
 
 /// One thread's share of the work.

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use candle_core::{Result, Tensor};
 
-use crate::transformer::Attention;
+use crate::backend::Attention;
 
 /// How a batch's rows are dealt into padded groups. It serves every layer.
 ///

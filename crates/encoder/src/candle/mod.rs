@@ -8,8 +8,8 @@ mod attention;
 
 use candle_core::{DType, Tensor};
 
+use crate::backend::{Attention, Backend, Dense, Norm};
 use crate::checkpoint::Activation;
-use crate::transformer::{Attention, Backend, Dense, Norm};
 use crate::{Device, Error, Load, Precision, Result};
 
 pub(crate) struct Candle {

@@ -10,7 +10,7 @@ use rten_simd::{Isa, SimdOp};
 use rten_vecmath::Softmax;
 
 use super::matrix::Matrix;
-use crate::transformer::Attention;
+use crate::backend::Attention;
 
 /// Queries handled together.
 const GROUP: usize = 4;

@@ -5,7 +5,7 @@
 //! probe of arbitrary pieces finds them.
 
 use super::matrix::Matrix;
-use crate::transformer::Dense;
+use crate::backend::Dense;
 
 /// Maps a channel's value to `(value - mean) × scale`. Padding has a scale of zero.
 pub(super) struct Balance {

@@ -4,7 +4,7 @@ use rten_gemm::{BiasVector, GemmExecutor, GemmInputA, GemmInputB, GemmOptions, P
 use rten_tensor::NdTensorView;
 
 use super::matrix::{BLOCK, Matrix};
-use crate::transformer::Dense;
+use crate::backend::Dense;
 
 pub(crate) struct FloatLinear {
     weights: PackedBMatrix<f32>,

@@ -12,8 +12,8 @@ use super::matrix::{BLOCK, Matrix};
 use super::quantise::{self, Quantise, ZERO};
 #[cfg(target_arch = "x86_64")]
 use super::vnni;
+use crate::backend::Dense;
 use crate::checkpoint::Activation;
-use crate::transformer::Dense;
 
 type Int8Gemm = GemmExecutor<u8, i8, i32>;
 

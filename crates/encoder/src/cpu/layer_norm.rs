@@ -3,7 +3,7 @@
 use rten_simd::{Isa, SimdOp};
 use rten_vecmath::{Normalize, NormalizeOptions, Sum, SumSquareSub};
 
-use crate::transformer::Norm;
+use crate::backend::Norm;
 
 pub(super) fn apply(row: &mut [f32], update: Option<&[f32]>, norm: &Norm) {
     AddAndNormalise {

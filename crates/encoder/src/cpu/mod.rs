@@ -19,8 +19,8 @@ use int8_linear::{Int8Linear, Int8Scratch, Kernel};
 use matrix::Matrix;
 use rten_simd::SimdOp;
 
+use crate::backend::{Attention, Backend, Dense, Norm};
 use crate::checkpoint::Activation;
-use crate::transformer::{Attention, Backend, Dense, Norm};
 use crate::{Load, Precision, Result};
 
 pub(crate) struct Cpu {
