@@ -6,10 +6,9 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::report::story::isolated;
 
-/// Users' text on one line, with nothing that could steer the terminal or reorder the line.
+/// Users' text on one line, with nothing that could steer the terminal.
 pub(super) fn inert(text: &str) -> String {
-    let overrides_direction = |c: char| matches!(c, '\u{202a}'..='\u{202e}');
-    text.replace(overrides_direction, "").replace(
+    text.replace(
         |c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}'),
         " ",
     )

@@ -8,7 +8,7 @@ use indicatif::HumanCount;
 use super::layout::Align::{Left, Right};
 use super::layout::{inert, write_columns};
 use crate::Comparison;
-use crate::compare::Figures;
+use crate::compare::{Figures, WordResult};
 use crate::session::counted;
 
 const SHOWN: usize = 20;
@@ -21,38 +21,29 @@ pub(super) fn write(
 ) -> io::Result<()> {
     let order = comparison.words_by_change();
     let rows = order.iter().take(SHOWN).enumerate().map(|(rank, &word)| {
-        let name = &comparison.sample.words[word].name;
+        let (name, result) = (&comparison.sample.words[word].name, &comparison.words[word]);
+        let rank = result.main_figures().map(|_| (rank + 1).to_string());
         (
-            format!("{}", rank + 1),
+            rank.unwrap_or_default(),
             name.as_str(),
             word,
-            comparison.words[word].main_pair(),
+            result.main_pair(),
         )
     });
     write_rows(out, comparison, rows)?;
 
-    let main_figures = || {
-        comparison
-            .words
-            .iter()
-            .filter_map(|word| word.pairs[word.main_pair()].figures.as_ref())
-    };
-    let (scored, changed) = (
-        main_figures().count(),
-        main_figures().filter(|figures| figures.changed).count(),
-    );
-    write!(
-        out,
-        "\n{} of {} changed",
-        HumanCount(changed as u64),
-        counted(scored as u64, "word")
-    )?;
-    if scored < order.len() {
-        write!(
+    let figures = || comparison.words.iter().filter_map(WordResult::main_figures);
+    let scored = figures().count() as u64;
+    let changed = HumanCount(figures().filter(|figures| figures.changed).count() as u64);
+    let words = counted(scored, "word");
+    match (scored, order.len() as u64 - scored) {
+        (0, _) => write!(out, "\nNo word could be scored")?,
+        (_, 0) => write!(out, "\n{changed} of {words} changed")?,
+        (_, more) => write!(
             out,
-            ", and {} more could not be scored",
-            HumanCount((order.len() - scored) as u64)
-        )?;
+            "\n{changed} of {words} changed, and {} more could not be scored",
+            HumanCount(more)
+        )?,
     }
     writeln!(
         out,

@@ -55,7 +55,7 @@ impl Bias {
             .map(String::from)
             .collect();
         summary.rotate_right(1);
-        let by_word = "The same figures for each word, after the ARI of its clusters with the gold senses. The table adds a verdict.";
+        let by_word = "The same figures for each word. Where the input has gold senses, ari is their agreement with the clusters. The table adds a verdict.";
         let sections = vec![
             Section {
                 grid: self.table(),

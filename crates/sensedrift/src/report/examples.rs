@@ -98,15 +98,16 @@ impl Comparison {
         ranked.into_iter().map(|(index, _)| index).collect()
     }
 
-    /// The first `count` uses that differ in the words around them: texts get reprinted, and
-    /// formulas recur.
+    /// The first `count` uses that differ in their passage and in the words around them: texts get
+    /// reprinted, and formulas recur.
     fn without_repeats<'a>(
         &self,
         word: usize,
         uses: impl Iterator<Item = &'a usize>,
         count: usize,
     ) -> Vec<usize> {
-        let mut seen = HashSet::new();
+        let (mut phrases, mut passages) = (HashSet::new(), HashSet::new());
+        let passage = |index: usize| self.sample.words[word].uses[index].passage;
         let text = |index: usize| {
             let word_use = &self.sample.words[word].uses[index];
             let (text, span) = (
@@ -117,7 +118,7 @@ impl Comparison {
                 ..text.ceil_char_boundary(span.end + PHRASE)]
         };
         uses.copied()
-            .filter(|&index| seen.insert(text(index)))
+            .filter(|&index| passages.insert(passage(index)) && phrases.insert(text(index)))
             .take(count)
             .collect()
     }

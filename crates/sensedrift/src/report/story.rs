@@ -6,7 +6,7 @@ use sensedrift_analysis::verdict::FALSE_DISCOVERY_RATE;
 use sensedrift_corpus::Period;
 
 use crate::Comparison;
-use crate::compare::{Caution, PairResult, WordResult};
+use crate::compare::{Caution, Figures, PairResult, WordResult};
 
 /// A smaller move in a sense's share does not explain a change.
 const NOTABLE_MOVE: f64 = 0.1;
@@ -43,6 +43,10 @@ impl WordResult {
             }
         };
         (0..self.pairs.len()).fold(0, better)
+    }
+
+    pub(crate) fn main_figures(&self) -> Option<&Figures> {
+        self.pairs[self.main_pair()].figures.as_ref()
     }
 
     /// The part of a period's uses that has a sense.
@@ -93,7 +97,7 @@ impl Comparison {
         let pair = result.main_pair();
         let Some(figures) = &result.pairs[pair].figures else {
             let cause = result.pairs[pair].unscored.as_deref().unwrap_or_default();
-            return format!("{name} could not be scored ({cause}).");
+            return format!("{name} could not be scored ({}).", isolated(cause));
         };
         let [old, new] = self.run.pairs[pair]
             .periods
@@ -197,12 +201,15 @@ fn quoted(word: &str) -> String {
     format!("“{}”", isolated(word))
 }
 
-/// Keeps right-to-left text from reordering the figures and words around it.
+/// Keeps right-to-left text, and characters that set a direction, from reordering the figures and
+/// words around them.
 pub(crate) fn isolated(text: &str) -> String {
     let is_right_to_left = |c: char| matches!(c, '\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}' | '\u{10800}'..='\u{10fff}' | '\u{1e800}'..='\u{1efff}');
+    let sets_direction = |c: char| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let text = text.replace(sets_direction, "");
     if text.contains(is_right_to_left) {
         format!("\u{2068}{text}\u{2069}")
     } else {
-        text.into()
+        text
     }
 }

@@ -71,21 +71,21 @@ export function legend(swatches, width) {
  * @param {number} width
  */
 function arranged(parts, width) {
-  let [x, y, bottom] = [0, 0, 0];
-  width = Math.max(width, ...parts.map((part) => part.width.baseVal.value));
+  let [x, y, right, bottom] = [0, 0, 0, 0];
   for (const part of parts) {
-    if (x + part.width.baseVal.value > width) [x, y] = [0, bottom];
+    if (x > 0 && x + part.width.baseVal.value > width + 0.5) [x, y] = [0, bottom];
     d3.select(part).attr("x", x).attr("y", y).attr("overflow", "visible");
     // Plot's style sheet would size each part as if it stood alone.
     d3.select(part).attr("class", null).selectChildren("style").remove();
     x += part.width.baseVal.value;
+    right = Math.max(right, Math.round(x));
     bottom = Math.max(bottom, y + part.height.baseVal.value + 2);
   }
-  const svg = drawing(width, bottom)
+  const svg = drawing(right, bottom)
     .attr("fill", INK)
     .attr("font-size", FONT_SIZE)
     .attr("font-family", FONT_FAMILY);
-  svg.append("rect").attr("width", width).attr("height", bottom).attr("fill", "#fff");
+  svg.append("rect").attr("width", right).attr("height", bottom).attr("fill", "#fff");
   nodeOf(svg).append(...parts);
   return nodeOf(svg);
 }

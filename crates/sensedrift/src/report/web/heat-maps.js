@@ -7,7 +7,7 @@ import { figure, marginFor, plot, textWidth } from "./figure.js";
 import { shortened } from "./format.js";
 import { numberColumn, table, textColumn } from "./table.js";
 
-const ROW_HEIGHT = 24;
+const ROW_HEIGHT = 26;
 /** A longer map would not be read; its table has every row. */
 const MAX_MAP_ROWS = 100;
 
@@ -38,7 +38,9 @@ function heatMaps(grid, width) {
   const marginLeft = marginFor(grid.rows.map(name)) + (last > 0 ? 20 : 0);
   const needed = Math.max(52, marginFor(columns.map((column) => titles[column])));
   const isTight = marginLeft + needed * columns.length > width;
-  const cellWidth = isTight ? Math.max(44, (width - marginLeft - 60) / columns.length) : needed;
+  const cellWidth =
+    d3.median([44, Math.max(needed, 80), (width - marginLeft - (isTight ? 60 : 24)) / columns.length]) ??
+    needed;
 
   return d3
     .groups(grid.rows, (row) => row.slice(0, last).join(": "))
@@ -53,7 +55,7 @@ function heatMaps(grid, width) {
         value === null ? "#fff" : heat(value);
       const marginTop = (isTight ? needed * 0.7 + 8 : 22) + (title ? 22 : 0);
       const body = cellWidth * columns.length;
-      const marginRight = Math.max(isTight ? 60 : 20, textWidth(title) * 1.1 - body + 10);
+      const marginRight = Math.max(isTight ? 60 : 24, textWidth(title) * 1.1 - body + 10);
       return plot({
         width: marginLeft + body + marginRight,
         height: marginTop + ROW_HEIGHT * rows.length + 16,

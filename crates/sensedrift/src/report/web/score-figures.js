@@ -124,7 +124,7 @@ export function frequencyFigure(report, rows) {
       },
       y: {
         domain: [0, 1],
-        insetTop: 6,
+        inset: 7,
         ticks: 5,
         label: "Change score",
         labelAnchor: "center",
@@ -248,12 +248,13 @@ export function intervalGlyph(row) {
  */
 export function sparkline(report, word) {
   const x = d3.scaleBand(d3.range(report.periods.length - 1), [0, 90]).paddingInner(0.2);
+  const highest = Math.max(0.4, report.words[0].main.figures?.score ?? 0);
   const svg = drawing(90, 22)
     .attr("class", "sparkline")
     .attr("role", "img")
     .attr("aria-label", "Score of each step");
   for (const row of stepsOf(word).filter(isScored)) {
-    const height = 1 + 21 * row.figures.score;
+    const height = 1 + 21 * Math.min(1, row.figures.score / highest);
     const bar = svg
       .append("rect")
       .attr("x", x(row.pair.periods[0]) ?? 0)

@@ -34,8 +34,9 @@ export function wordPage(report, word) {
       h("p", { class: "warning" }, h("b", {}, "Read with care. "), warning),
     ),
     missingDetail(word, detail),
-    detail && senseSections(report, word, detail),
-    word.rows.length > 1 && section("Over time", overTime(report, word)),
+    detail && sensesSection(report, word, detail),
+    word.rows.length > 1 && word.main.figures && section("Over time", overTime(report, word)),
+    detail && novelSection(report, word, detail),
     detail && useSections(report, word, detail),
   );
 }
@@ -44,7 +45,8 @@ export function wordPage(report, word) {
  * @param {Results} report
  * @param {Word} word
  */
-function scoreLine(report, { main: { figures, pair, uses }, rank }) {
+function scoreLine(report, { main: { figures, pair, uses }, counts, rank }) {
+  const rates = pair.periods.map((period) => (1e6 * counts[period]) / (report.periods[period].words ?? NaN));
   /** @type {(term: string, value: string, remark: string) => Child} */
   const fact = (term, value, remark) =>
     h("div", {}, h("dt", {}, term), h("dd", {}, h("b", {}, value), remark));
@@ -65,6 +67,8 @@ function scoreLine(report, { main: { figures, pair, uses }, rank }) {
       ),
       fact("Chance (q-value)", probability(figures.q), `a change needs ${report.falseDiscoveryRate} or less`),
       fact("Uses compared", uses.map((count) => whole(count)).join(" / "), pairName(report, pair)),
+      rates.every(Number.isFinite) &&
+        fact("Frequency", rates.map(d3.format(",.2~r")).join(" → "), "per million words"),
       fact("Rank", whole(rank + 1), `of ${counted(report.words.length, "word")}`),
     )
   );
@@ -100,7 +104,7 @@ function missingDetail(word, detail) {
  * @param {Word} word
  * @param {Detail} detail
  */
-function senseSections(report, word, { senses, uses, gained, lost, novel }) {
+function sensesSection(report, word, { senses, uses, gained, lost }) {
   const { periods } = word.main.pair;
   /** @type {(sense: Sense, index: number) => Child} */
   const card = ({ words, typical }, index) => {
@@ -122,28 +126,43 @@ function senseSections(report, word, { senses, uses, gained, lost, novel }) {
       typical.map((use) => quotation(report, uses[use], false)),
     );
   };
+  const compared =
+    report.pairs.length > 1 &&
+    hint(`The shares beside each sense are for ${pairName(report, word.main.pair)}.`);
+  return (
+    senses.length > 0 &&
+    section(
+      "Senses",
+      sharesFigure(report, word, senses),
+      compared,
+      h("div", { class: "cards" }, senses.map(card)),
+    )
+  );
+}
+
+/**
+ * @param {Results} report
+ * @param {Word} word
+ * @param {Detail} detail
+ */
+function novelSection(report, word, { uses, novel }) {
   /** @type {(found: number[], side: number) => Child} */
   const novelIn = (found, side) =>
     found.length > 0 &&
     h(
       "div",
       {},
-      h("h3", {}, "In ", bdi(report.periods[periods[side]].label)),
+      h("h3", {}, "In ", bdi(report.periods[word.main.pair.periods[side]].label)),
       found.map((use) => quotation(report, uses[use], true)),
     );
-  const others = report.periods.length > 2 ? "any other period" : "the other period";
-  return [
-    senses.length > 0 &&
-      section("Senses", sharesFigure(report, word, senses), h("div", { class: "cards" }, senses.map(card))),
+  return (
     novel.flat().length > 0 &&
-      section(
-        `Least like ${others}`,
-        hint(
-          "A new or vanished meaning shows here first, even if it is too rare to form a sense. So do misprints and odd quotations.",
-        ),
-        h("div", { class: "halves" }, novel.map(novelIn)),
-      ),
-  ];
+    section(
+      `Least like ${report.periods.length > 2 ? "any" : "the"} other period`,
+      hint("A meaning too rare to form a sense shows here. So do misprints and odd quotations."),
+      h("div", { class: "halves" }, novel.map(novelIn)),
+    )
+  );
 }
 
 /**
