@@ -61,7 +61,7 @@ function scoreLine(report, { main: { figures, pair, uses }, counts, rank }) {
         `95% interval ${twoPlaces(figures.low)} to ${twoPlaces(figures.high)}`,
       ),
       fact(
-        "Ordinary drift",
+        "Ordinary words",
         twoPlaces(pair.drift.ordinary),
         `a change needs ${twoPlaces(pair.drift.threshold)}`,
       ),
