@@ -2,7 +2,7 @@
 
 use sensedrift_analysis::verdict::FALSE_DISCOVERY_RATE;
 use sensedrift_corpus::{Origin, Preprocess};
-use sensedrift_encoder::{Precision, Window};
+use sensedrift_encoder::{Device, Pooling, Precision, Window};
 
 use super::paths::model_name;
 use super::story::isolated;
@@ -93,11 +93,15 @@ fn vectors(run: &Run) -> String {
     } else {
         format!("layer {layers}")
     };
-    let precision = match settings.precision {
-        Precision::Fast => "8-bit",
-        Precision::Exact => "32-bit",
+    let precision = match (settings.precision, settings.device) {
+        (Precision::Fast, Device::Cpu) => "8-bit",
+        (Precision::Fast, _) => "16-bit",
+        (Precision::Exact, _) => "32-bit",
     };
     let context = match settings.window {
+        _ if settings.pooling == Some(Pooling::Marked) => {
+            "its passage with the target marked, and averaged over all word pieces".into()
+        }
         Window::Pieces(pieces) => {
             format!("at least {pieces} word pieces on each side, where the passage had them")
         }

@@ -221,4 +221,11 @@ fn the_methods_follow_the_settings() {
         other.contains("layer 12;") && other.contains("blocks") && other.contains("up to 3 uses")
     );
     assert!(!other.contains("head") && !other.contains("standardised"));
+
+    comparison.run.settings.pooling = "marked".parse().ok();
+    comparison.run.settings.device = "cuda".parse().unwrap();
+    assert!(
+        paragraph(&comparison)
+            .contains("16-bit arithmetic), given its passage with the target marked")
+    );
 }
