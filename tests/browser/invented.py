@@ -1,6 +1,7 @@
 """An invented corpus in which "mouse" changes meaning, with text that looks like code."""
 
 from itertools import product
+from random import Random
 
 MARKUP = "<img src=x onerror=alert(1)>"
 CLOSER = "</script><!--<script>"
@@ -33,15 +34,19 @@ DAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"]
 
 
 def documents(first_year, events):
+    # Repeated sentences would be left out, so each gets a number that says nothing of its period.
+    numbers = iter(Random(first_year).sample(range(2, 1000), 500))
     for number, day in enumerate(DAYS):
         year = first_year + number
         lines = [
-            f"{opening} on a {day} in {year} {event}."
+            f"{opening} on a {day}, after {next(numbers)} days, {event}."
             for opening, event in product(OPENINGS, events + STEADY)
         ]
-        lines.append(f"{FORMULA} by the river;{FORMULA} stood {MARKUP} and {CLOSER} in {year}.")
-        lines.append(f"הילד קרא {HEBREW} טוב בשנת {year} בבית.")
-        lines.append(f"המורה כתבה {HEBREW} חדש בשנת {year} בעיר.")
+        lines.append(
+            f"{FORMULA} by the river;{FORMULA} stood {MARKUP} and {CLOSER} {next(numbers)}."
+        )
+        lines.append(f"הילד קרא {HEBREW} טוב {next(numbers)} פעמים בבית.")
+        lines.append(f"המורה כתבה {HEBREW} חדש {next(numbers)} פעמים בעיר.")
         yield FILE_NAME.format(year=year), "\n\n".join(lines)
 
 

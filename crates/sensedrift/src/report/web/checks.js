@@ -77,7 +77,7 @@ function driftCheck(report) {
   ];
   return [
     hint(
-      "Words picked from the same texts were scored like the others, to learn how much difference topic and style make ",
+      "Words picked from the same texts were also compared, to learn how much difference topic and style make ",
       "by themselves. The grey band in the figures reaches up to the score that a change needs.",
     ),
     table({ name: "drift", rows: report.pairs, columns }).element,

@@ -25,8 +25,8 @@ export const verdictLegend = (width) =>
 /** @param {ScoredRow} row */
 const verdictSymbol = (row) => (row.figures.changed ? d3.symbolCircle : d3.symbolDiamond2);
 
-/** @param {ScoredRow[]} rows */
-const usualThreshold = (rows) => d3.median(rows, ({ pair }) => pair.drift.threshold) ?? 0;
+/** @param {Row} row */
+const bandEnd = (row) => Math.min(1, row.pair.drift.threshold);
 
 /**
  * A dot and its interval for each row.
@@ -37,7 +37,7 @@ const usualThreshold = (rows) => d3.median(rows, ({ pair }) => pair.drift.thresh
  */
 export function intervalPlot(rows, labels, width, height) {
   const y = d3.range(rows.length);
-  const band = { y, x1: 0, x2: (/** @type {ScoredRow} */ row) => row.pair.drift.threshold };
+
   return plot({
     width,
     height,
@@ -54,7 +54,7 @@ export function intervalPlot(rows, labels, width, height) {
       label: null,
     },
     marks: [
-      Plot.barX(rows, { ...band, fill: BAND }),
+      Plot.barX(rows, { y, x1: 0, x2: bandEnd, fill: BAND }),
       Plot.gridX({ ticks: 5 }),
       Plot.ruleY(rows, {
         y,
@@ -131,7 +131,7 @@ export function frequencyFigure(report, rows) {
         labelArrow: false,
       },
       marks: [
-        Plot.rect([0], { y1: 0, y2: usualThreshold(rows), fill: BAND }),
+        Plot.rect([0], { y1: 0, y2: d3.median(rows, bandEnd), fill: BAND }),
         Plot.gridY({ ticks: 5 }),
         Plot.dot(d3.reverse(rows), {
           x: frequency,
@@ -225,7 +225,7 @@ export function intervalGlyph(row) {
   svg.append("title").text(`${twoPlaces(low)} to ${twoPlaces(high)}`);
   svg
     .append("path")
-    .attr("d", `M${x(0)},0H${x(row.pair.drift.threshold)}V16H${x(0)}Z`)
+    .attr("d", `M${x(0)},0H${x(bandEnd(row))}V16H${x(0)}Z`)
     .attr("fill", BAND);
   svg
     .append("path")
