@@ -31,7 +31,7 @@ impl SimdUnaryOp<f32> for PolynomialGelu {
         const EDGE: f32 = 3.75;
         const TERMS: [f32; 6] = [
             -1.338_344_1e-6,
-            4.204_607_7e-5,
+            4.204_608e-5,
             -7.497_809e-4,
             8.428_494e-3,
             -6.374_995e-2,
