@@ -10,7 +10,7 @@ const ISOLATION: f32 = 0.3;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Smoothing {
-    /// Keeps close senses apart, for the verdict and the clusters.
+    /// Keeps close senses apart, for the score and the clusters.
     Light,
     /// For means of distances, such as APD, in which noise never cancels.
     Strong,

@@ -7,13 +7,15 @@ use serde::{Deserialize, Serialize};
 
 use super::{FALSE_DISCOVERY_RATE, PeriodUses};
 
-/// A score below this is a small change of shares, however certain.
-const SMALLEST_CHANGE: f64 = 0.22;
+/// However little ordinary words move, a score below this is too small to matter.
+const SMALLEST_CHANGE: f64 = 0.05;
 /// A change is at least this many times the ordinary score.
 const MARGIN: f64 = 1.75;
 /// A word's weight grows with its uses in the poorer period, up to this many.
 const MAX_WEIGHT: usize = 5;
-/// With few background words, the drift is drawn towards zero as if by this much more weight.
+/// With few background words, the drift is drawn towards that of a century or so, as if by
+/// words of this weight.
+const PRIOR_EXCESS: f64 = 0.02;
 const PRIOR_WEIGHT: f64 = 20.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -60,13 +62,16 @@ impl Drift {
     pub fn of(mut words: Vec<WordDrift>) -> Self {
         words.sort_by(|a, b| a.excess.total_cmp(&b.excess));
         let total: f64 = words.iter().map(|word| word.weight).sum();
+        // One standard error below the median, so that its noise alone does not raise the bar.
+        let wanted = total * (0.5 - 0.5 / (words.len() as f64).sqrt());
         let mut below = 0.0;
         let median = words.iter().find(|word| {
             below += word.weight;
-            below >= total / 2.0
+            below >= wanted
         });
-        let excess = median.map_or(0.0, |word| word.excess) * total / (total + PRIOR_WEIGHT);
-        let ordinary = excess.max(0.0).sqrt();
+        let measured = median.map_or(0.0, |word| word.excess.max(0.0));
+        let excess = (measured * total + PRIOR_EXCESS * PRIOR_WEIGHT) / (total + PRIOR_WEIGHT);
+        let ordinary = excess.sqrt();
         Self {
             words: words.len(),
             ordinary,

@@ -1,13 +1,13 @@
 //! How much a word changed between two periods, and how sure that is.
 //!
-//! Each use is shared out among the uses near it, which gives each period a histogram over soft
-//! senses. The effect is the Le Cam (symmetric χ²) divergence of the two histograms: 0 if they are
-//! alike and 1 if they do not overlap. Pairs of uses from one document are left out of it, and
-//! what remains is compared with the same figure for documents dealt out to the periods at random.
+//! The effect (see `features`) is a divergence between the periods' histograms over soft senses.
+//! The test looks for any difference at all, which it finds on less evidence. Both leave out pairs
+//! of uses from one document, and are compared with documents dealt out to the periods at random.
 
 mod blocks;
 mod drift;
 mod fdr;
+mod features;
 mod permutation;
 
 pub use blocks::documents_or_blocks;
@@ -15,16 +15,14 @@ pub use drift::{Drift, WordDrift};
 pub use fdr::{FALSE_DISCOVERY_RATE, permutations_needed, q_values};
 
 use crate::Vectors;
-use crate::neighbours::{anchors, share_out};
 use crate::vectors::{add_scaled, dot};
+use features::Histograms;
 use permutation::Blocks;
 
-/// The cosine distance over which a use's share in another falls by a factor of e.
-const BANDWIDTH: f32 = 0.06;
-/// The effect counts only beyond this many of its deviations under no change.
-const SHRINKAGE: f64 = 1.5;
+/// The score is zero until the test statistic is this many deviations above chance.
+const GATE: f64 = 2.2;
 
-/// One word's denoised, unit-length uses in one period, and the document of each.
+/// One word's unit-length uses in one period, and the document of each.
 #[derive(Clone, Copy)]
 pub struct PeriodUses<'a> {
     pub vectors: &'a Vectors,
@@ -44,59 +42,60 @@ pub struct TestOptions {
 pub struct Evidence {
     /// The divergence. Its mean is zero without change, so it can be negative.
     pub effect: f64,
-    /// From 0 to 1: the root of the effect, shrunk by its noise.
+    /// From 0 to 1: the root of the effect, shrunk where evidence is thin.
     pub score: f64,
-    /// A 95% interval for the root of the effect.
+    /// A 95% interval for the root of the effect, widened if need be to hold the score.
     pub interval: (f64, f64),
     pub p: f64,
-    /// No permutation reached the effect, or too few did: more of them would lower `p`.
+    /// No permutation reached the statistic, or too few did: more of them would lower `p`.
     pub p_is_capped: bool,
 }
 
 /// Each period needs at least one use.
 pub fn assess(old: PeriodUses, new: PeriodUses, options: TestOptions) -> Evidence {
+    let TestOptions {
+        scale,
+        max_permutations,
+        seed,
+    } = options;
     let both = Vectors::new(
         [old.vectors.values(), new.vectors.values()].concat(),
         old.vectors.width(),
     );
-    let mut shares = both.dots(&both.select(anchors(both.len(), options.seed)));
-    shares
-        .rows_mut()
-        .for_each(|row| share_out(row, BANDWIDTH * options.scale));
+    let blocks_of =
+        |features: &Vectors| Blocks::new(features, [old.documents, new.documents], seed);
+    let test = blocks_of(&features::place_and_spread(&both)).test(max_permutations, seed);
 
-    // The test weighs the bins by the pooled histogram, which no permutation changes.
-    let pooled: Vec<f32> = shares.mean().iter().map(|share| share.max(1e-12)).collect();
-    let scales: Vec<f32> = pooled.iter().map(|share| share.sqrt().recip()).collect();
-    for row in shares.rows_mut() {
-        for ((share, mean), scale) in row.iter_mut().zip(&pooled).zip(&scales) {
-            *share = (*share - mean) * scale;
-        }
-    }
-    let blocks = Blocks::new(&shares, [old.documents, new.documents], options.seed);
-    let test = blocks.test(options.max_permutations, options.seed);
-
-    // The effect weighs both periods alike, however many uses each has.
+    let histograms = Histograms::of(&both, scale, seed);
+    let blocks = blocks_of(&histograms.features);
+    let measured = blocks.test(0, seed);
     let [old_mean, new_mean] = blocks.period_means();
     let mut difference = new_mean.clone();
     add_scaled(&mut difference, -1.0, &old_mean);
-    let balanced = |bin: usize| {
-        let relative_size = 1.0 + (old_mean[bin] + new_mean[bin]) / 2.0 * scales[bin];
-        difference[bin].powi(2) / relative_size.max(1e-6)
-    };
-    let rebalance =
-        (0..pooled.len()).map(balanced).sum::<f32>() / dot(&difference, &difference).max(1e-12);
-    let unit = f64::from(rebalance) / 4.0;
+    // The statistic weighs bins by the pooled histogram, which no permutation changes. This turns
+    // it into the divergence, which weighs both periods alike however many uses each has.
+    let unit = f64::from(
+        histograms.divergence(&old_mean, &new_mean) / dot(&difference, &difference).max(1e-12),
+    );
+    let (effect, noise) = (measured.excess * unit, measured.null_deviation * unit);
 
-    // Sampling noise has a part that grows with the effect, and a part that is there without one.
-    let null_variance = test.null_deviation.powi(2);
-    let error = (blocks.variance_along(&difference) - null_variance)
-        .max(null_variance)
+    // Sampling error has a part that grows with the effect, and a part that is there without one.
+    let error = (blocks.variance_along(&difference) * unit * unit - noise * noise)
+        .max(noise * noise)
         .sqrt();
-    let root = |margin: f64| ((test.excess + margin) * unit).clamp(0.0, 1.0).sqrt();
+    let is_real = (1.0 - (GATE * test.null_deviation / test.excess).powi(2)).max(0.0);
+    let root = |value: f64| value.clamp(0.0, 1.0).sqrt();
+    let score = match effect > 0.0 && test.excess > 0.0 {
+        true => root(effect * is_real * effect / (effect + noise)),
+        false => 0.0,
+    };
     Evidence {
-        effect: test.excess * unit,
-        score: root(-SHRINKAGE * test.null_deviation),
-        interval: (root(-1.96 * error), root(1.96 * error)),
+        effect,
+        score,
+        interval: (
+            root(effect - 1.96 * error).min(score),
+            root(effect + 1.96 * error),
+        ),
         p: test.p,
         p_is_capped: test.p_is_capped,
     }

@@ -10,6 +10,11 @@ use crate::vectors::{add_scaled, dot};
 
 /// Beyond this many documents in a period they are pooled at random, to bound the cost.
 const MAX_BLOCKS: usize = 250;
+/// How alike two uses in a document are taken to be. A document with n uses weighs
+/// n / (1 + LIKENESS × (n - 1)), so that a long text on one topic does not drown the rest.
+const LIKENESS: f32 = 0.3;
+/// A difference this small is rounding error.
+const TIE: f64 = 1e-7;
 const BATCH: usize = 250;
 /// The test ends once this many permutations have reached the statistic (Besag and Clifford 1991).
 const ENOUGH_HITS: usize = 25;
@@ -17,6 +22,7 @@ const ENOUGH_HITS: usize = 25;
 /// The documents of both periods, old first.
 pub(super) struct Blocks {
     means: Vectors,
+    /// In independent uses.
     sizes: Vec<f32>,
     old_count: usize,
 }
@@ -30,31 +36,40 @@ pub(super) struct Test {
 }
 
 impl Blocks {
-    /// `features` has the old period's rows and then the new one's, centred on their joint mean.
+    /// `features` has the old period's rows and then the new one's.
     pub fn new(features: &Vectors, documents: [&[u64]; 2], seed: u64) -> Self {
         let mut random = Pcg64Mcg::seed_from_u64(seed);
-        let [old, new] = documents.map(|documents| {
-            let labels = number_labels(documents);
-            let mut block_of: Vec<u32> = (0..cluster_count(&labels))
-                .map(|i| (i % MAX_BLOCKS) as u32)
-                .collect();
-            block_of.shuffle(&mut random);
+        let mut blocks = Self {
+            means: Vectors::zeros(0, features.width()),
+            sizes: Vec::new(),
+            old_count: 0,
+        };
+        let mut rows = features.rows();
+        for labels in documents.map(number_labels) {
+            let mut lengths = vec![0.0; cluster_count(&labels)];
             labels
                 .iter()
-                .map(|&label| block_of[label as usize])
-                .collect::<Vec<_>>()
-        });
-        let old_count = cluster_count(&old);
-        let labels: Vec<u32> = old
-            .into_iter()
-            .chain(new.iter().map(|label| label + old_count as u32))
-            .collect();
-        let (means, sizes) = features.group_means(&labels);
-        Self {
-            means,
-            sizes: sizes.iter().map(|&size| size as f32).collect(),
-            old_count,
+                .for_each(|&label| lengths[label as usize] += 1.0);
+            let mut block_of: Vec<usize> =
+                (0..lengths.len()).map(|index| index % MAX_BLOCKS).collect();
+            block_of.shuffle(&mut random);
+
+            let mut sizes = vec![0.0; lengths.len().min(MAX_BLOCKS)];
+            let mut sums = Vectors::zeros(sizes.len(), features.width());
+            for (&label, row) in labels.iter().zip(&mut rows) {
+                let (block, length) = (block_of[label as usize], lengths[label as usize]);
+                let weight = 1.0 / (1.0 + LIKENESS * (length - 1.0));
+                add_scaled(sums.row_mut(block), weight, row);
+                sizes[block] += weight;
+            }
+            for (sum, size) in sums.rows_mut().zip(&sizes) {
+                sum.iter_mut().for_each(|value| *value /= size);
+                blocks.means.push(sum);
+            }
+            blocks.old_count = blocks.sizes.len();
+            blocks.sizes.extend(sizes);
         }
+        blocks
     }
 
     fn periods(&self) -> [std::ops::Range<usize>; 2] {
@@ -67,13 +82,15 @@ impl Blocks {
         period.map(move |block| (self.sizes[block] / total, self.means.row(block)))
     }
 
+    fn mean_of(&self, blocks: std::ops::Range<usize>) -> Vec<f32> {
+        let mut mean = vec![0.0; self.means.width()];
+        self.weighted(blocks)
+            .for_each(|(share, row)| add_scaled(&mut mean, share, row));
+        mean
+    }
+
     pub fn period_means(&self) -> [Vec<f32>; 2] {
-        self.periods().map(|period| {
-            let mut mean = vec![0.0; self.means.width()];
-            self.weighted(period)
-                .for_each(|(share, row)| add_scaled(&mut mean, share, row));
-            mean
-        })
+        self.periods().map(|period| self.mean_of(period))
     }
 
     /// The variance of the statistic over samples of documents, by the delta method.
@@ -94,7 +111,11 @@ impl Blocks {
 
     pub fn test(&self, max_permutations: usize, seed: u64) -> Test {
         let count = self.sizes.len();
-        let mut gram = self.means.dots(&self.means);
+        let (mut centred, centre) = (self.means.clone(), self.mean_of(0..count));
+        centred
+            .rows_mut()
+            .for_each(|row| add_scaled(row, -1.0, &centre));
+        let mut gram = centred.dots(&centred);
         (0..count).for_each(|block| gram.row_mut(block)[block] = 0.0);
         let total: f32 = self.sizes.iter().sum();
         // Weights that take the mean of the `chosen` blocks less that of the rest.
@@ -123,7 +144,7 @@ impl Blocks {
         contrast(&order[..self.old_count], actual.row_mut(0));
         let observed = statistics(&actual)[0];
         // A tie must not be lost to rounding.
-        let bar = observed - 1e-4 * observed.abs() - 1e-7;
+        let bar = observed - 1e-4 * observed.abs() - TIE;
 
         let (mut random, mut contrasts) =
             (Pcg64Mcg::seed_from_u64(!seed), Vectors::zeros(BATCH, count));
@@ -150,7 +171,11 @@ impl Blocks {
             drawn += BATCH;
         }
         Test {
-            excess: observed - mean,
+            excess: if (observed - mean).abs() < TIE {
+                0.0
+            } else {
+                observed - mean
+            },
             null_deviation: variance.sqrt(),
             p: (hits + 1) as f64 / (drawn + 1) as f64,
             p_is_capped: hits < 3,

@@ -50,7 +50,7 @@ pub(super) fn score_words(
         let denoised = embedded.denoised(&vectors);
         let (results, capped): (_, Vec<bool>) = pairs
             .iter()
-            .map(|pair| scorer.score(word, &vectors, &denoised, pair.periods))
+            .map(|pair| scorer.score(word, &vectors, pair.periods))
             .unzip();
         let (senses, uses) = describer.describe(word, &vectors, &denoised, options);
         session.monitor.progress(
@@ -95,15 +95,7 @@ pub(super) fn score_words(
                     max_permutations,
                     ..options
                 };
-                figures.p = scorer
-                    .test(
-                        *word,
-                        &vectors,
-                        &embedded.denoised(&vectors),
-                        pair.periods,
-                        options,
-                    )
-                    .p;
+                figures.p = scorer.test(*word, &vectors, pair.periods, options).p;
                 anyhow::Ok(())
             })?;
         let q_values = verdict::q_values(
@@ -170,19 +162,13 @@ struct Scorer<'a> {
 
 impl Scorer<'_> {
     /// Also says whether more permutations would lower `p`.
-    fn score(
-        &self,
-        word: usize,
-        vectors: &WordVectors,
-        denoised: &Vectors,
-        periods: [usize; 2],
-    ) -> (PairResult, bool) {
+    fn score(&self, word: usize, vectors: &WordVectors, periods: [usize; 2]) -> (PairResult, bool) {
         let sample = self.embedded.sample;
         let uses = periods.map(|period| vectors.rows_in(period).count());
         if uses.iter().any(|&count| count < sample.min_uses) {
             return (self.unscored(word, periods), false);
         }
-        let evidence = self.test(word, vectors, denoised, periods, self.options);
+        let evidence = self.test(word, vectors, periods, self.options);
         let [old, new] = periods.map(|period| vectors.vectors.select(vectors.rows_in(period)));
         let extra = &self.session.settings.measure;
         let values = extra
@@ -241,14 +227,13 @@ impl Scorer<'_> {
         &self,
         word: usize,
         vectors: &WordVectors,
-        denoised: &Vectors,
         periods: [usize; 2],
         options: TestOptions,
     ) -> Evidence {
         let uses = &self.embedded.sample.words[word].uses;
         let rows = periods.map(|period| vectors.rows_in(period).collect());
         let passage_of = |row: usize| uses[vectors.uses[row]].passage as usize;
-        self.with_sides(denoised, rows, passage_of, |old, new| {
+        self.with_sides(vectors.unsmoothed(), rows, passage_of, |old, new| {
             verdict::assess(old, new, options)
         })
     }

@@ -41,6 +41,10 @@ pub struct WordVectors {
 }
 
 impl WordVectors {
+    pub(crate) fn unsmoothed(&self) -> &Vectors {
+        self.noisy.as_ref().unwrap_or(&self.vectors)
+    }
+
     /// The rows of one period.
     pub fn rows_in(&self, period: usize) -> impl Iterator<Item = usize> + '_ {
         (0..self.uses.len()).filter(move |&row| self.periods[row] as usize == period)
@@ -176,14 +180,9 @@ impl<'a> Embedded<'a> {
         })
     }
 
-    /// The vectors that the verdict and the senses rest on, in any space.
+    /// The vectors that senses are found in, in any space.
     pub(crate) fn denoised(&self, word: &WordVectors) -> Vectors {
-        denoise(
-            word.noisy.as_ref().unwrap_or(&word.vectors),
-            Smoothing::Light,
-            self.scale,
-            self.seed,
-        )
+        denoise(word.unsmoothed(), Smoothing::Light, self.scale, self.seed)
     }
 
     /// The senses that `compare` finds, a label for each row.
