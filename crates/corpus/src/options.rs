@@ -26,8 +26,7 @@ pub struct ReadOptions {
     #[arg(long, value_name = "YEARS", conflicts_with = "periods")]
     pub every: Option<u32>,
 
-    /// The most uses to sample per word and period [default: 200 with --words, 100 without, all
-    /// of a use table]
+    /// The most uses to sample per word and period [default: 200, or all of a use table]
     #[arg(long, value_name = "N")]
     pub max_uses: Option<usize>,
 

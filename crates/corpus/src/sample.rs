@@ -213,3 +213,48 @@ impl Form {
         forms
     }
 }
+
+impl Sample {
+    /// Whether all indices and spans hold, as they may not in a sample read from a damaged file.
+    pub fn is_consistent(&self) -> bool {
+        let periods = self.periods.len();
+        let is_valid = |word_use: &Use| {
+            self.passages
+                .get(word_use.passage as usize)
+                .is_some_and(|passage| {
+                    let lemmas = passage
+                        .annotation
+                        .as_ref()
+                        .and_then(|annotation| annotation.lemmas.as_ref());
+                    let lemma_span = word_use
+                        .details
+                        .as_ref()
+                        .and_then(|details| details.lemma_span);
+                    passage.text.get(word_use.span.range()).is_some()
+                        && lemma_span.is_none_or(|span| {
+                            lemmas.is_some_and(|lemmas| lemmas.get(span.range()).is_some())
+                        })
+                })
+        };
+        let is_whole = |word: &Word| {
+            let mut lengths = word
+                .forms
+                .iter()
+                .map(|form| form.counts.len())
+                .chain([word.counts.len(), word.name_shares.len()]);
+            lengths.all(|length| length == periods) && word.uses.iter().all(is_valid)
+        };
+        self.documents
+            .iter()
+            .all(|document| (document.period as usize) < periods)
+            && self
+                .passages
+                .iter()
+                .all(|passage| (passage.document as usize) < self.documents.len())
+            && self
+                .background
+                .iter()
+                .all(|&passage| (passage as usize) < self.passages.len())
+            && self.words.iter().all(is_whole)
+    }
+}

@@ -6,14 +6,13 @@ use crate::neighbours::share_out;
 use crate::vectors::add_scaled;
 
 /// Two uses of a lemma are as likely as not to share a sense at this cosine.
-const PAIR_MIDPOINT: f32 = 0.5;
+const PAIR_MIDPOINT: f32 = 0.45;
 const PAIR_SLOPE: f32 = 8.0;
 const CONTRAST_TEMPERATURE: f32 = 0.1;
 const CLASS_SHARPNESS: f32 = 8.0;
-
-fn env(name: &str, default: f32) -> f32 {
-    std::env::var(name).map_or(default, |v| v.parse().unwrap())
-}
+/// The weights of the contrastive and the class loss, beside 1 for the logistic one.
+const CONTRAST_WEIGHT: f32 = 0.3;
+const CLASS_WEIGHT: f32 = 0.6;
 
 /// The gradient of two losses on pairs from different documents. A logistic loss says whether two
 /// uses of a lemma share a sense, which makes distances comparable between words. A contrastive
@@ -38,10 +37,9 @@ pub(super) fn pair_gradient(outputs: &Vectors, labels: &[LabelledUse]) -> Vector
         .flatten()
         .for_each(|&(_, same)| pair_counts[usize::from(same)] += 1.0);
     let positives = |row: usize| siblings[row].iter().filter(|(_, same)| *same).count();
-    let contrast = env("WC", 0.3)
+    let contrast = CONTRAST_WEIGHT
         / CONTRAST_TEMPERATURE
         / (0..labels.len()).filter(|&row| positives(row) > 0).count() as f32;
-    let mid = env("MID", PAIR_MIDPOINT);
 
     for (row, slopes) in slopes.rows_mut().enumerate() {
         let positives = positives(row) as f32;
@@ -57,7 +55,8 @@ pub(super) fn pair_gradient(outputs: &Vectors, labels: &[LabelledUse]) -> Vector
             slopes.iter_mut().for_each(|slope| *slope *= contrast);
         }
         for &(other, same) in &siblings[row] {
-            let belief = 1.0 / (1.0 + (PAIR_SLOPE * (mid - cosines.row(row)[other])).exp());
+            let belief =
+                1.0 / (1.0 + (PAIR_SLOPE * (PAIR_MIDPOINT - cosines.row(row)[other])).exp());
             slopes[other] +=
                 PAIR_SLOPE * (belief - f32::from(same)) / (2.0 * pair_counts[usize::from(same)]);
             if same {
@@ -78,7 +77,7 @@ pub(super) fn add_class_gradient(
     classifier: &Vectors,
     gradient: &mut Vectors,
 ) -> Vectors {
-    let weight = env("WS", 0.6) * CLASS_SHARPNESS / labels.len() as f32;
+    let weight = CLASS_WEIGHT * CLASS_SHARPNESS / labels.len() as f32;
     let (mut beliefs, mut slopes) = (
         outputs.dots(classifier),
         Vectors::zeros(labels.len(), classifier.len()),

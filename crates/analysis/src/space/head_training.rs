@@ -12,9 +12,10 @@ use super::head_loss::{add_class_gradient, pair_gradient};
 use crate::Vectors;
 use crate::vectors::{add_scaled, dot};
 
-fn env(name: &str, default: f32) -> f32 {
-    std::env::var(name).map_or(default, |v| v.parse().unwrap())
-}
+const OUTPUTS: usize = 192;
+const DROPOUT: f32 = 0.1;
+/// A lemma with one sense teaches less, and is drawn this much as often.
+const ONE_SENSE_CHANCE: f32 = 0.3;
 const LEMMAS_A_STEP: usize = 96;
 const USES_A_LEMMA: usize = 8;
 const LEARNING_RATE: f32 = 2e-3;
@@ -48,8 +49,8 @@ pub fn train_head(
         .max()
         .unwrap_or(0) as usize
         + 1;
-    let outputs = (env("K", 192.0) as usize).min(vectors.width());
-    let dropout = (env("DROP", 0.2) * 256.0) as u8;
+    let outputs = OUTPUTS.min(vectors.width());
+    let dropout = (DROPOUT * 256.0) as u8;
     let mut head = Adam::new(
         outputs,
         vectors.width(),
@@ -121,7 +122,7 @@ impl Sampler {
                 * if is_ambiguous(rows) {
                     1.0
                 } else {
-                    env("MONO", 0.3)
+                    ONE_SENSE_CHANCE
                 }
         };
         let chances = WeightedIndex::new(by_lemma.values().map(chance)).ok()?;

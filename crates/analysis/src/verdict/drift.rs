@@ -11,6 +11,10 @@ use super::{FALSE_DISCOVERY_RATE, PeriodUses};
 const SMALLEST_CHANGE: f64 = 0.05;
 /// A change is at least this many times the ordinary score.
 const MARGIN: f64 = 1.75;
+/// A score this high is a change whatever other words do.
+const HIGHEST_THRESHOLD: f64 = 0.6;
+/// In formulaic text, uses are so alike that any difference would be a large share of their distance.
+const LEAST_DISTANCE: f64 = 0.2;
 /// A word's weight grows with its uses in the poorer period, up to this many.
 const MAX_WEIGHT: usize = 5;
 /// With few background words, the drift is drawn towards that of a century or so, as if by
@@ -38,7 +42,7 @@ pub struct WordDrift {
 
 impl WordDrift {
     /// From unit-length vectors. None unless each period has uses from two documents.
-    pub fn of(old: PeriodUses, new: PeriodUses) -> Option<Self> {
+    pub fn of(old: PeriodUses, new: PeriodUses, scale: f32) -> Option<Self> {
         let distance = |a: PeriodUses, b: PeriodUses| {
             let pairs =
                 (0..a.vectors.len()).flat_map(|i| (0..b.vectors.len()).map(move |j| (i, j)));
@@ -51,7 +55,7 @@ impl WordDrift {
         let between = distance(old, new)?;
         let weight = old.vectors.len().min(new.vectors.len()).min(MAX_WEIGHT) as f64;
         Some(Self {
-            excess: (between - within) / between.max(within).max(1e-6),
+            excess: (between - within) / between.max(within).max(LEAST_DISTANCE * f64::from(scale)),
             weight,
         })
     }
@@ -62,20 +66,23 @@ impl Drift {
     pub fn of(mut words: Vec<WordDrift>) -> Self {
         words.sort_by(|a, b| a.excess.total_cmp(&b.excess));
         let total: f64 = words.iter().map(|word| word.weight).sum();
-        // One standard error below the median, so that its noise alone does not raise the bar.
-        let wanted = total * (0.5 - 0.5 / (words.len() as f64).sqrt());
-        let mut below = 0.0;
-        let median = words.iter().find(|word| {
-            below += word.weight;
-            below >= wanted
-        });
-        let measured = median.map_or(0.0, |word| word.excess.max(0.0));
+        let quantile = |share: f64| {
+            let mut below = 0.0;
+            let found = words.iter().find(|word| {
+                below += word.weight;
+                below >= share * total
+            });
+            found.map_or(0.0, |word| word.excess.max(0.0))
+        };
+        // The geometric mean with a standard error less is zero where the median is only noise.
+        let error = 0.5 / (words.len() as f64).sqrt();
+        let measured = (quantile(0.5) * quantile(0.5 - error)).sqrt();
         let excess = (measured * total + PRIOR_EXCESS * PRIOR_WEIGHT) / (total + PRIOR_WEIGHT);
         let ordinary = excess.sqrt();
         Self {
             words: words.len(),
             ordinary,
-            threshold: SMALLEST_CHANGE.max(MARGIN * ordinary),
+            threshold: (MARGIN * ordinary).clamp(SMALLEST_CHANGE, HIGHEST_THRESHOLD),
         }
     }
 

@@ -1,5 +1,8 @@
 //! Describes each use so that the distance between two periods' means says what is wanted.
 
+use faer::linalg::triangular_solve::solve_lower_triangular_in_place;
+use faer::{Par, Side};
+
 use crate::Vectors;
 use crate::neighbours::{anchors, share_out};
 use crate::space::{Smoothing, denoise};
@@ -8,8 +11,11 @@ use crate::vectors::dot;
 /// The cosine distance over which a use's share in another falls by a factor of e: among denoised
 /// uses, which show senses, and among the uses as they are, which also show finer shades.
 const BANDWIDTHS: [f32; 2] = [0.06, 0.12];
-/// The variance given to how far a use lies from the centre, beside 1 for where it lies.
-const SPREAD_WEIGHT: f32 = 0.1;
+/// Directions that hold more than this share of a word's variance all count alike in the test.
+const RIDGE: f32 = 0.04;
+/// The variance given to how well a use fits in, on the scale of `RIDGE`.
+const FIT_WEIGHT: f32 = 0.025;
+const FIT_NEIGHBOURS: usize = 5;
 
 /// Each use shared out among the uses near it. A period's mean is then a histogram over soft senses.
 pub(super) struct Histograms {
@@ -58,25 +64,52 @@ impl Histograms {
     }
 }
 
-/// Where each use lies and how far from the centre, so that a word's uses may either move or spread.
-pub(super) fn place_and_spread(vectors: &Vectors) -> Vectors {
+/// Where each use lies, and how well it fits in, so that a word's uses may either move or scatter.
+/// The distance between means is then a regularised Hotelling statistic, in which the word's usual
+/// polysemy does not drown a small new direction.
+pub(super) fn place_and_fit(vectors: &Vectors, documents: &[u64], seed: u64) -> Vectors {
     let mut offsets = vectors.clone();
     offsets.centre_groups(&vec![0; vectors.len()]);
-    let squares: Vec<f32> = offsets.rows().map(|row| dot(row, row)).collect();
-    let count = squares.len() as f32;
+    let (count, width) = (vectors.len() as f32, vectors.width());
     // The floors keep rounding error from being scaled up where all uses are alike.
-    let spread = (squares.iter().sum::<f32>() / count).max(1e-6);
-    let variance = squares
-        .iter()
-        .map(|square| (square - spread).powi(2))
-        .sum::<f32>()
-        / count;
-    let weight = (SPREAD_WEIGHT / variance.max(1e-3 * spread * spread)).sqrt();
-
-    let mut features = Vec::with_capacity(offsets.values().len() + squares.len());
-    for (row, square) in offsets.rows().zip(&squares) {
-        features.extend(row.iter().map(|offset| offset / spread.sqrt()));
-        features.push(weight * (square - spread));
+    let spread = (dot(offsets.values(), offsets.values()) / count).max(1e-6);
+    let mut covariance = Vectors::product(offsets.matrix().transpose(), offsets.matrix());
+    covariance
+        .values_mut()
+        .iter_mut()
+        .for_each(|value| *value /= count * RIDGE);
+    (0..width).for_each(|axis| covariance.row_mut(axis)[axis] += spread);
+    if let Ok(factors) = covariance.matrix().llt(Side::Lower) {
+        solve_lower_triangular_in_place(
+            factors.L(),
+            offsets.matrix_mut().transpose_mut(),
+            Par::Seq,
+        );
     }
-    Vectors::new(features, vectors.width() + 1)
+
+    let fits = fits(vectors, documents, seed);
+    let mean = fits.iter().sum::<f32>() / count;
+    let variance = fits.iter().map(|fit| (fit - mean).powi(2)).sum::<f32>() / count;
+    let weight = (FIT_WEIGHT / variance.max(1e-6)).sqrt();
+    let rows = offsets.rows().zip(fits);
+    let features = rows.flat_map(|(row, fit)| row.iter().copied().chain([weight * (fit - mean)]));
+    Vectors::new(features.collect(), width + 1)
+}
+
+/// Each use's mean cosine with its nearest neighbours in other documents.
+fn fits(vectors: &Vectors, documents: &[u64], seed: u64) -> Vec<f32> {
+    let chosen = anchors(vectors.len(), seed);
+    let similarities = vectors.dots(&vectors.select(chosen.iter().copied()));
+    let fit = |(row, document): (&[f32], &u64)| {
+        // Worst first.
+        let mut nearest = [0.0f32; FIT_NEIGHBOURS];
+        for (&similarity, &other) in row.iter().zip(&chosen) {
+            if similarity > nearest[0] && documents[other] != *document {
+                nearest[0] = similarity;
+                nearest.sort_unstable_by(f32::total_cmp);
+            }
+        }
+        nearest.iter().sum::<f32>() / FIT_NEIGHBOURS as f32
+    };
+    similarities.rows().zip(documents).map(fit).collect()
 }

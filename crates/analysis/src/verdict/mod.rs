@@ -20,7 +20,7 @@ use features::Histograms;
 use permutation::Blocks;
 
 /// The score is zero until the test statistic is this many deviations above chance.
-const GATE: f64 = 2.2;
+const GATE: f64 = 2.3;
 
 /// One word's unit-length uses in one period, and the document of each.
 #[derive(Clone, Copy)]
@@ -64,7 +64,9 @@ pub fn assess(old: PeriodUses, new: PeriodUses, options: TestOptions) -> Evidenc
     );
     let blocks_of =
         |features: &Vectors| Blocks::new(features, [old.documents, new.documents], seed);
-    let test = blocks_of(&features::place_and_spread(&both)).test(max_permutations, seed);
+    let documents = [old.documents, new.documents].concat();
+    let test =
+        blocks_of(&features::place_and_fit(&both, &documents, seed)).test(max_permutations, seed);
 
     let histograms = Histograms::of(&both, scale, seed);
     let blocks = blocks_of(&histograms.features);

@@ -139,10 +139,10 @@ impl Scan {
 
     fn max_uses(&self) -> usize {
         let options = &self.corpus.options;
-        let usual = if self.is_discovery() { 100 } else { 200 };
+        const USUAL: usize = 200;
         options
             .max_uses
-            .unwrap_or(options.min_uses.unwrap_or(0).max(usual))
+            .unwrap_or(options.min_uses.unwrap_or(0).max(USUAL))
     }
 
     fn min_uses(&self) -> usize {

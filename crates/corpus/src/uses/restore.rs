@@ -26,7 +26,7 @@ impl Saved {
             .filter(|_| file_name(path) == "data")
             .unwrap_or(path);
         match SideFile::<Sample>::read(folder)? {
-            Some(side) if !is_consistent(&side.sample) => Err(damaged(folder)),
+            Some(side) if !side.sample.is_consistent() => Err(damaged(folder)),
             side => Ok(side.map(|side| Self(side.sample))),
         }
     }
@@ -204,49 +204,4 @@ impl Saved {
         }
         sample.words.push(restored);
     }
-}
-
-/// Whether every index and span points at something.
-fn is_consistent(sample: &Sample) -> bool {
-    let periods = sample.periods.len();
-    let is_valid = |word_use: &Use| {
-        sample
-            .passages
-            .get(word_use.passage as usize)
-            .is_some_and(|passage| {
-                let lemmas = passage
-                    .annotation
-                    .as_ref()
-                    .and_then(|annotation| annotation.lemmas.as_ref());
-                let lemma_span = word_use
-                    .details
-                    .as_ref()
-                    .and_then(|details| details.lemma_span);
-                passage.text.get(word_use.span.range()).is_some()
-                    && lemma_span.is_none_or(|span| {
-                        lemmas.is_some_and(|lemmas| lemmas.get(span.range()).is_some())
-                    })
-            })
-    };
-    let is_whole = |word: &Word| {
-        let mut lengths = word
-            .forms
-            .iter()
-            .map(|form| form.counts.len())
-            .chain([word.counts.len(), word.name_shares.len()]);
-        lengths.all(|length| length == periods) && word.uses.iter().all(is_valid)
-    };
-    sample
-        .documents
-        .iter()
-        .all(|document| (document.period as usize) < periods)
-        && sample
-            .passages
-            .iter()
-            .all(|passage| (passage.document as usize) < sample.documents.len())
-        && sample
-            .background
-            .iter()
-            .all(|&passage| (passage as usize) < sample.passages.len())
-        && sample.words.iter().all(is_whole)
 }

@@ -6,11 +6,11 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use sensedrift_analysis::measures::Measure;
-use sensedrift_corpus::{Sample, UsesWriter};
+use sensedrift_corpus::{Sample, UsesWriter, Word};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Comparison, FORMAT, Run, WordResult};
+use super::{Comparison, FORMAT, Run, Sense, WordResult};
 use crate::Output;
 
 pub const RESULT_FILES: [&str; 5] = [
@@ -154,15 +154,48 @@ impl Comparison {
         let run: Run = read_json(folder, "run.json")?;
         let Details::<Sample, Vec<WordResult>> { sample, words } =
             read_json(folder, "result.json")?;
-        let fits = run.periods == sample.periods
-            && words.len() == sample.words.len()
-            && words.iter().all(|word| word.pairs.len() == run.pairs.len());
+        let comparison = Self { run, sample, words };
         ensure!(
-            fits,
-            "run.json and result.json in {} are not from the same run",
+            comparison.is_consistent(),
+            "run.json and result.json in {} are damaged, or not from the same run",
             folder.display()
         );
-        Ok(Self { run, sample, words })
+        Ok(comparison)
+    }
+
+    fn is_consistent(&self) -> bool {
+        let Self { run, sample, words } = self;
+        let periods = sample.periods.len();
+        let holds = |(result, word): (&WordResult, &Word)| {
+            let changes = result
+                .pairs
+                .iter()
+                .flat_map(|pair| pair.gained.iter().chain(&pair.lost).copied());
+            let mut senses = result
+                .uses
+                .iter()
+                .flatten()
+                .map(|found| found.sense as usize)
+                .chain(changes);
+            let is_whole = |sense: &Sense| {
+                sense.counts.len() == periods
+                    && sense.typical.iter().all(|&index| index < word.uses.len())
+            };
+            (result.pairs.len(), result.uses.len()) == (run.pairs.len(), word.uses.len())
+                && senses.all(|sense| sense < result.senses.len())
+                && result.senses.iter().all(is_whole)
+                && result
+                    .largest_shift
+                    .is_none_or(|pair| pair < run.pairs.len())
+        };
+        sample.is_consistent()
+            && (&run.periods, words.len()) == (&sample.periods, sample.words.len())
+            && run
+                .pairs
+                .iter()
+                .flat_map(|pair| pair.periods)
+                .all(|period| period < periods)
+            && words.iter().zip(&sample.words).all(holds)
     }
 }
 

@@ -271,8 +271,14 @@ impl Scorer<'_> {
                 by_form[form as usize][side].push(row);
             }
         }
-        let measure =
-            |rows| self.with_sides(vectors, rows, |row| background.places[row].0, WordDrift::of);
+        let measure = |rows| {
+            self.with_sides(
+                vectors,
+                rows,
+                |row| background.places[row].0,
+                |old, new| WordDrift::of(old, new, self.options.scale),
+            )
+        };
         Drift::of(by_form.into_par_iter().filter_map(measure).collect())
     }
 }

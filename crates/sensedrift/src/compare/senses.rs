@@ -38,7 +38,10 @@ impl<'a> SenseDescriber<'a> {
             .step_by(sample.passages.len().div_ceil(PASSAGES_COUNTED).max(1));
         let share = 1.0 / passages.len() as f64;
         for passage in passages {
-            for word in describer.words_near(passage, ByteSpan::default()) {
+            for word in describer
+                .words_near(passage, ByteSpan::default())
+                .into_keys()
+            {
                 *describer.common.entry(word).or_default() += share;
             }
         }
@@ -97,13 +100,12 @@ impl<'a> SenseDescriber<'a> {
         ((0..).zip(context_words).map(sense).collect(), uses)
     }
 
-    fn words_near(&self, passage: usize, centre: ByteSpan) -> HashSet<String> {
+    /// As they are written, by their lower-case form.
+    fn words_near(&self, passage: usize, centre: ByteSpan) -> HashMap<String, &'a str> {
         let text = &self.sample.passages[passage].text;
         let spans = self.content.around(passage, centre, CONTEXT_WORDS_A_USE);
-        spans
-            .iter()
-            .map(|span| text[span.range()].to_lowercase())
-            .collect()
+        let words = spans.iter().map(|span| &text[span.range()]);
+        words.map(|word| (word.to_lowercase(), word)).collect()
     }
 
     /// For each sense, the words with the highest count × log of their rate over that elsewhere.
@@ -114,10 +116,14 @@ impl<'a> SenseDescriber<'a> {
     ) -> Vec<Vec<String>> {
         let mut sizes = vec![0.0; cluster_count(labels)];
         let (mut counts, mut own_forms) = (HashMap::<String, Vec<f64>>::new(), HashSet::new());
+        let mut spellings = HashMap::<String, &str>::new();
         for (word_use, &sense) in uses.zip(labels) {
             sizes[sense as usize] += 1.0;
             own_forms.insert(self.sample.form_of(word_use).to_lowercase());
-            for word in self.words_near(word_use.passage as usize, word_use.span) {
+            for (word, written) in self.words_near(word_use.passage as usize, word_use.span) {
+                // Lower case sorts last, so a capital stays only if the word always has one.
+                let spelling = spellings.entry(word.clone()).or_insert(written);
+                *spelling = written.max(spelling);
                 counts.entry(word).or_insert_with(|| vec![0.0; sizes.len()])[sense as usize] += 1.0;
             }
         }
@@ -130,7 +136,7 @@ impl<'a> SenseDescriber<'a> {
                     / (labels.len() as f64 - size + PRIOR_USES);
                 (
                     counts[sense] * (counts[sense] / size / elsewhere).ln(),
-                    word.clone(),
+                    spellings[word],
                 )
             };
             let mut words: Vec<_> = counts
@@ -139,11 +145,11 @@ impl<'a> SenseDescriber<'a> {
                 .map(merit)
                 .filter(|(merit, _)| *merit > 0.0)
                 .collect();
-            words.sort_by(|a, b| b.0.total_cmp(&a.0).then_with(|| a.1.cmp(&b.1)));
+            words.sort_by(|a, b| b.0.total_cmp(&a.0).then_with(|| a.1.cmp(b.1)));
             words
                 .into_iter()
                 .take(CONTEXT_WORDS_A_SENSE)
-                .map(|(_, word)| word)
+                .map(|(_, word)| word.to_owned())
                 .collect()
         };
         sizes.iter().enumerate().map(telling).collect()

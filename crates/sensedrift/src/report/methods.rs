@@ -156,8 +156,8 @@ fn scores(run: &Run) -> String {
     };
     format!(
         "A word's change score, from 0 to 1, is the square root of the Le Cam divergence between the two periods' soft \
-         sense histograms, shrunk by its sampling noise and given with a 95% interval. Its significance was tested by \
-         permuting {units} between the periods."
+         sense histograms, shrunk where evidence is thin and given with a 95% interval. Significance was tested with a \
+         regularised Hotelling statistic, by permuting {units} between the periods."
     )
 }
 
@@ -166,7 +166,7 @@ fn verdicts(run: &Run) -> String {
     let threshold = match &run.pairs[..] {
         [only] if only.drift.words == 0 => {
             format!(
-                "{:.2} (no ordinary words were frequent enough to measure their drift)",
+                "{:.2} (no ordinary words were frequent enough to measure their drift, so a usual drift was assumed)",
                 only.drift.threshold
             )
         }

@@ -86,6 +86,8 @@ impl<'a> Model<'a> {
         let (session, started) = (self.session, Instant::now());
         let load = session.settings.load(request);
         let mut shared = Xxh3::new();
+        // Another release may round differently.
+        env!("CARGO_PKG_VERSION").hash(&mut shared);
         (self.checkpoint.fingerprint()?, load.arithmetic(), request).hash(&mut shared);
         let key = |index| {
             let mut hash = shared.clone();
