@@ -65,11 +65,17 @@ def main() -> None:
             for layers, chosen in LAYER_SETS.items():
                 for precision in ("exact", "fast"):
                     options = ["--model", model, "--layers", layers, "--precision", precision]
-                    run("embed", table, *options, "--window", "full", "--space", "raw", "--out", out)
+                    run(
+                        "embed", table, *options, "--window", "full", "--space", "raw", "--out", out
+                    )
                     if reference is None:
                         reference = reference_layers(model, read_table(out / "uses.tsv"))
-                    cosine = agreement(np.load(out / "vectors.npy"), unit(reference[:, chosen].mean(1)))
-                    print(f"{name} {model} {len(reference)} uses, layers {layers}, {precision}: {cosine:.6f}")
+                    cosine = agreement(
+                        np.load(out / "vectors.npy"), unit(reference[:, chosen].mean(1))
+                    )
+                    print(
+                        f"{name} {model} {len(reference)} uses, layers {layers}, {precision}: {cosine:.6f}"
+                    )
 
 
 if __name__ == "__main__":

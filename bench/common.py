@@ -3,11 +3,12 @@
 import os
 import subprocess
 import sys
-import time
 from dataclasses import dataclass
 from pathlib import Path
 
-PROGRAM = os.environ.get("SENSEDRIFT_BIN", str(Path(__file__).parents[1] / "target/release/sensedrift"))
+PROGRAM = os.environ.get(
+    "SENSEDRIFT_BIN", str(Path(__file__).parents[1] / "target/release/sensedrift")
+)
 
 Row = dict[str, str]
 
@@ -18,16 +19,24 @@ class Cost:
     megabytes: float
 
 
+# A child counts its parent's memory as its own until it starts, so a small one stands between.
+MEASURE = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+code = subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL).returncode
+print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+sys.exit(code)
+"""
+
+
 def run(*arguments: str | Path) -> Cost:
     """Runs sensedrift quietly, and measures the whole process."""
-    started = time.perf_counter()
-    child = subprocess.Popen([PROGRAM, *arguments], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
-    messages = child.stderr.read() if child.stderr else ""
-    _, status, usage = os.wait4(child.pid, 0)
-    if status:
-        sys.exit(messages)
-    kilobytes = usage.ru_maxrss / (1024 if sys.platform == "darwin" else 1)
-    return Cost(time.perf_counter() - started, kilobytes / 1000)
+    command: list[str | Path] = [sys.executable, "-c", MEASURE, PROGRAM, *arguments]
+    child = subprocess.run(command, capture_output=True, text=True, check=False)
+    if child.returncode:
+        sys.exit(child.stderr)
+    seconds, peak = map(float, child.stdout.split())
+    return Cost(seconds, peak / 1e6 * (1 if sys.platform == "darwin" else 1024))
 
 
 def read_table(path: Path) -> list[Row]:

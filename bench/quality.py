@@ -50,17 +50,30 @@ class Trial:
         }
 
     def senses(self, language: str) -> dict[str, float]:
-        found = {(row["lemma"], row["identifier"]): row["sense"] for row in read_table(self.work / "out/senses.tsv")}
+        found = {
+            (row["lemma"], row["identifier"]): row["sense"]
+            for row in read_table(self.work / "out/senses.tsv")
+        }
         ours, baseline = [], []
         for path in (self.data / f"dwug_{language}/clusters/opt").iterdir():
             rows = [row for row in read_table(path) if row["cluster"] != "-1"]
             truth = [row["cluster"] for row in rows]
-            ours.append(adjusted_rand_score(truth, [found[nfc(path.stem), row["identifier"]] for row in rows]))
+            ours.append(
+                adjusted_rand_score(
+                    truth, [found[nfc(path.stem), row["identifier"]] for row in rows]
+                )
+            )
             baseline.append(adjusted_rand_score(truth, [0] * len(rows)))
         return {"ARI": statistics.mean(ours), "ARI of one cluster": statistics.mean(baseline)}
 
     def gold(self) -> None:
-        report([self.against_gold(language, self.compare(self.data / f"dwug_{language}")) | self.senses(language) for language in LANGUAGES])
+        report(
+            [
+                self.against_gold(language, self.compare(self.data / f"dwug_{language}"))
+                | self.senses(language)
+                for language in LANGUAGES
+            ]
+        )
 
     def shuffled(self) -> None:
         results, dice = [], random.Random(self.seed)
@@ -68,7 +81,9 @@ class Trial:
             for path in sorted((self.data / f"dwug_{language}").glob("data/*/uses.csv")):
                 rows = read_table(path)
                 periods = dice.sample([row["grouping"] for row in rows], len(rows))
-                dealt = [row | {"grouping": period} for row, period in zip(rows, periods, strict=True)]
+                dealt = [
+                    row | {"grouping": period} for row, period in zip(rows, periods, strict=True)
+                ]
                 write_table(self.work / language / "data" / path.parent.name / "uses.csv", dealt)
             figures = self.against_gold(language, self.compare(self.work / language))
             results.append({name: figures[name] for name in ("rho apd", "rho score", "flagged")})
@@ -76,9 +91,14 @@ class Trial:
 
     def halves(self) -> list[dict[str, str]]:
         """The speeches since 1946, split at random."""
-        paths = sorted(path for path in (self.data / "sotu/speeches").iterdir() if path.name >= "1946")
+        paths = sorted(
+            path for path in (self.data / "sotu/speeches").iterdir() if path.name >= "1946"
+        )
         random.Random(self.seed).shuffle(paths)
-        return [{path.name: path.read_text(encoding="utf-8") for path in paths[first::2]} for first in (0, 1)]
+        return [
+            {path.name: path.read_text(encoding="utf-8") for path in paths[first::2]}
+            for first in (0, 1)
+        ]
 
     def compare_halves(self, halves: list[dict[str, str]]) -> list[Row]:
         for name, half in zip("ab", halves, strict=True):
@@ -96,21 +116,35 @@ class Trial:
     def planted(self) -> None:
         halves, dice = self.halves(), random.Random(self.seed)
         hosts, donors = dice.sample(HOSTS.split(), 12), dice.sample(DONORS.split(), 12)
-        shares = [plant(halves[1], host, donor, 0.15 + 0.35 * index / 11, dice) for index, (host, donor) in enumerate(zip(hosts, donors, strict=True))]
-        ranked = {row["word"]: (rank, row) for rank, row in enumerate(self.compare_halves(halves), 1)}
+        shares = [
+            plant(halves[1], host, donor, 0.15 + 0.35 * index / 11, dice)
+            for index, (host, donor) in enumerate(zip(hosts, donors, strict=True))
+        ]
+        ranked = {
+            row["word"]: (rank, row) for rank, row in enumerate(self.compare_halves(halves), 1)
+        }
+        unranked = (len(ranked) + 1, dict.fromkeys(["score", "q", "changed"], "none"))
         for host, donor, share in zip(hosts, donors, shares, strict=True):
-            rank, row = ranked[host]
-            print(f"{host:10} {share:.0%} {donor:8} rank {rank:4} score {row['score']} q {row['q']} changed {row['changed']}")
+            rank, row = ranked.setdefault(host, unranked)
+            print(
+                f"{host:10} {share:.0%} {donor:8} rank {rank:4} score {row['score']} q {row['q']} changed {row['changed']}"
+            )
         top = sum(ranked[host][0] <= 30 for host in hosts)
         flagged = {word for word, (_, row) in ranked.items() if row["changed"] == "1"}
-        print(f"{len(ranked)} words; {top} hosts in the top 30, {len(flagged & set(hosts))} flagged; also flagged: {sorted(flagged - set(hosts))}")
+        print(
+            f"{len(ranked)} words; {top} hosts in the top 30, {len(flagged & set(hosts))} flagged; also flagged: {sorted(flagged - set(hosts))}"
+        )
 
 
 def plant(texts: dict[str, str], host: str, donor: str, share: float, dice: random.Random) -> float:
     """Overwrites uses of `donor` until they make up `share` of the host's, if it has enough."""
     forms = re.compile(rf"\b({host}s?|{host[:-1]}ies)\b", re.IGNORECASE)
     own = sum(len(forms.findall(text)) for text in texts.values())
-    places = [(name, found.start()) for name, text in texts.items() for found in re.finditer(rf"\b{donor}\b", text)]
+    places = [
+        (name, found.start())
+        for name, text in texts.items()
+        for found in re.finditer(rf"\b{donor}\b", text)
+    ]
     chosen = dice.sample(places, min(len(places), round(own * share / (1 - share))))
     for name, start in sorted(chosen, reverse=True):
         texts[name] = texts[name][:start] + host + texts[name][start + len(donor) :]
@@ -121,12 +155,16 @@ def report(results: list[dict[str, float]]) -> None:
     print(f"{'':20}" + "".join(f"{name:>7}" for name in [*LANGUAGES, "mean"]))
     for name in results[0]:
         values = [result[name] for result in results]
-        print(f"{name:20}" + "".join(f"{value:7.3f}" for value in [*values, statistics.mean(values)]))
+        print(
+            f"{name:20}" + "".join(f"{value:7.3f}" for value in [*values, statistics.mean(values)])
+        )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that holds dwug_en, dwug_de, dwug_sv and sotu")
+    parser.add_argument(
+        "data", type=Path, help="the folder that holds dwug_en, dwug_de, dwug_sv and sotu"
+    )
     parser.add_argument("--only", default="gold,shuffled,null,planted")
     parser.add_argument("--seed", type=int, default=1, help="of the shuffles, splits and plants")
     parser.add_argument("options", nargs="*", help="passed on to compare")

@@ -196,8 +196,15 @@ impl Encoder {
         if let Some(marking) = &self.marking {
             return marking.mark(&self.splitter, passage);
         }
-        let pieces = self.splitter.split(passage.text)?;
-        let locate = |(index, &span)| Some((index, pieces.covering(span)?));
+        let seen = segments::within_reach(passage, request.window, self.max_pieces);
+        let pieces = self.splitter.split(&passage.text[seen.start..seen.end])?;
+        let locate = |(index, span): (usize, &ByteRange)| {
+            let (start, end) = (
+                span.start.checked_sub(seen.start)?,
+                span.end.checked_sub(seen.start)?,
+            );
+            Some((index, pieces.covering(ByteRange { start, end })?))
+        };
         let targets = (0..).zip(&passage.targets).filter_map(locate).collect();
         let mut segments = segments::cut(
             pieces.ids.len(),

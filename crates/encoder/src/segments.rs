@@ -1,7 +1,7 @@
 //! Cuts a passage into the stretches that the model sees.
 
-use crate::Window;
 use crate::pieces::PieceRange;
+use crate::{ByteRange, Passage, Window};
 
 /// A stretch of a passage that is encoded as one input.
 #[derive(Debug, PartialEq)]
@@ -9,6 +9,38 @@ pub(crate) struct Segment {
     pub extent: PieceRange,
     /// Each span's index in the passage, with its pieces.
     pub spans: Vec<(usize, PieceRange)>,
+}
+
+/// The part of a text that is worth tokenising. It is cut at spaces, where no piece is affected,
+/// and counts on a word making at least one piece, with some to spare for those that make none.
+pub(crate) fn within_reach(passage: &Passage, window: Window, limit: usize) -> ByteRange {
+    const SPARE_WORDS: usize = 16;
+    let words = SPARE_WORDS
+        + match window {
+            Window::Pieces(count) => count.min(limit),
+            Window::Full => limit,
+        };
+    let first = passage
+        .targets
+        .iter()
+        .map(|span| span.start)
+        .min()
+        .unwrap_or(0);
+    let last = passage
+        .targets
+        .iter()
+        .map(|span| span.end)
+        .max()
+        .unwrap_or(0);
+    let text = passage.text.as_bytes();
+    let ends_word = |&at: &usize| text[at] == b' ' && at > 0 && !text[at - 1].is_ascii_whitespace();
+    ByteRange {
+        start: (0..first).rev().filter(ends_word).nth(words).unwrap_or(0),
+        end: (last..text.len())
+            .filter(ends_word)
+            .nth(words)
+            .unwrap_or(text.len()),
+    }
 }
 
 /// Gives every target its window, in as few segments of at most `limit` pieces as sharing allows.

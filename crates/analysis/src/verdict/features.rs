@@ -12,7 +12,9 @@ use crate::vectors::dot;
 /// uses, which show senses, and among the uses as they are, which also show finer shades.
 const BANDWIDTHS: [f32; 2] = [0.06, 0.12];
 /// Directions that hold more than this share of a word's variance all count alike in the test.
-const RIDGE: f32 = 0.04;
+const RIDGE: f32 = 0.025;
+/// Among n uses, noise alone fills directions with 1/n each, so this many of those are added.
+const NOISE_DIRECTIONS: f32 = 6.0;
 /// The variance given to how well a use fits in, on the scale of `RIDGE`.
 const FIT_WEIGHT: f32 = 0.025;
 const FIT_NEIGHBOURS: usize = 5;
@@ -77,7 +79,7 @@ pub(super) fn place_and_fit(vectors: &Vectors, documents: &[u64], seed: u64) -> 
     covariance
         .values_mut()
         .iter_mut()
-        .for_each(|value| *value /= count * RIDGE);
+        .for_each(|value| *value /= count * RIDGE + NOISE_DIRECTIONS);
     (0..width).for_each(|axis| covariance.row_mut(axis)[axis] += spread);
     if let Ok(factors) = covariance.matrix().llt(Side::Lower) {
         solve_lower_triangular_in_place(

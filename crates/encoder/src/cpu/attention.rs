@@ -6,10 +6,11 @@
 #![allow(unsafe_code)]
 
 use rten_simd::ops::{BitOps, NumOps};
-use rten_simd::{Isa, SimdOp};
-use rten_vecmath::Softmax;
+use rten_simd::{Isa, Simd, SimdOp, SimdUnaryOp};
+use rten_vecmath::Exp;
 
 use super::matrix::Matrix;
+use super::transpose::transpose;
 use crate::backend::Attention;
 
 /// Queries handled together.
@@ -54,24 +55,20 @@ impl SimdOp for Attend<'_> {
         } = scratch;
         let (length, size) = (input.keys.len(), out.width() / heads);
         let scale = 1.0 / (size as f32).sqrt();
-        keys.reshape(size, length);
         values.reshape(length, size);
         scores.reshape(GROUP, length);
         mixed.reshape(GROUP, size);
 
         for head in 0..heads {
             let channels = head * size..(head + 1) * size;
-            let key_stride = keys.stride();
+            transpose(all_keys, input.keys.clone(), channels.clone(), keys);
             for (index, row) in input.keys.clone().enumerate() {
-                let column = keys.values_mut().chunks_exact_mut(key_stride);
-                for (channel, value) in column.zip(&all_keys.row(row)[channels.clone()]) {
-                    // Keeps the compiler from using a scatter, which is slower than plain stores.
-                    std::hint::black_box(());
-                    channel[index] = *value;
-                }
-                values
-                    .row_mut(index)
-                    .copy_from_slice(&all_values.row(row)[channels.clone()]);
+                copy_scaled(
+                    isa,
+                    &all_values.row(row)[channels.clone()],
+                    1.0,
+                    values.row_mut(index),
+                );
             }
             for first in input.queries.clone().step_by(GROUP) {
                 let count = GROUP.min(input.queries.end - first);
@@ -80,19 +77,21 @@ impl SimdOp for Attend<'_> {
                 let queries = std::array::from_fn(|index| {
                     &all_queries.row(first + member(index))[channels.clone()]
                 });
-                multiply(isa, queries, keys, scale, scores);
-                for index in 0..count {
-                    Softmax::new_mut(scores.row_mut(index)).eval(isa);
-                }
+                multiply(isa, queries, keys, scores);
+                let totals = exponentiate(isa, scores, scale);
                 multiply(
                     isa,
-                    std::array::from_fn(|index| scores.row(member(index))),
+                    std::array::from_fn(|index| scores.row(index)),
                     values,
-                    1.0,
                     mixed,
                 );
-                for index in 0..count {
-                    out.row_mut(first + index)[channels.clone()].copy_from_slice(mixed.row(index));
+                for (index, total) in totals.into_iter().enumerate().take(count) {
+                    copy_scaled(
+                        isa,
+                        mixed.row(index),
+                        total.recip(),
+                        &mut out.row_mut(first + index)[channels.clone()],
+                    );
                 }
             }
         }
@@ -100,22 +99,84 @@ impl SimdOp for Attend<'_> {
 }
 
 #[inline(always)]
-fn multiply<I: Isa>(
-    isa: I,
-    left: [&[f32]; GROUP],
-    right: &Matrix<f32>,
-    scale: f32,
-    out: &mut Matrix<f32>,
-) {
+fn copy_scaled<I: Isa>(isa: I, source: &[f32], factor: f32, out: &mut [f32]) {
+    let ops = isa.f32();
+    let whole = source.len() / ops.len() * ops.len();
+    for (source, out) in source
+        .chunks_exact(ops.len())
+        .zip(out.chunks_exact_mut(ops.len()))
+    {
+        ops.store(ops.mul(ops.load(source), ops.splat(factor)), out);
+    }
+    for (source, out) in source[whole..].iter().zip(&mut out[whole..]) {
+        *out = source * factor;
+    }
+}
+
+/// The softmax of each row times `scale`, short of dividing by its total, which is returned.
+#[inline(always)]
+fn exponentiate<I: Isa>(isa: I, scores: &mut Matrix<f32>, scale: f32) -> [f32; GROUP] {
+    // Smaller weights make no difference, and would make denormal products, which are slow.
+    const FLOOR: f32 = -50.0;
+    let ops = isa.f32();
+    let (length, stride) = (scores.width(), scores.stride());
+    let mut totals = [0.0; GROUP];
+    for (row, total) in scores
+        .values_mut()
+        .chunks_exact_mut(stride)
+        .zip(&mut totals)
+    {
+        let (whole, tail) = row[..length.next_multiple_of(ops.len())]
+            .split_at_mut((length - 1) / ops.len() * ops.len());
+        let in_tail = ops.first_n_mask(length - whole.len());
+        let last = ops.select(ops.load(tail), ops.splat(f32::MIN), in_tail);
+        let mut highest = last;
+        for values in whole.chunks_exact(ops.len()) {
+            highest = ops.max(highest, ops.load(values));
+        }
+        let mut lanes = highest.to_array();
+        let mut width = ops.len();
+        while width > 1 {
+            width /= 2;
+            for lane in 0..width {
+                lanes[lane] = if lanes[lane] > lanes[lane + width] {
+                    lanes[lane]
+                } else {
+                    lanes[lane + width]
+                };
+            }
+        }
+        let (scale, shift, floor) = (
+            ops.splat(scale),
+            ops.splat(-lanes[0] * scale),
+            ops.splat(FLOOR),
+        );
+        let mut sum = Exp::apply(isa, ops.max(ops.mul_add(last, scale, shift), floor));
+        ops.store(sum, tail);
+        for values in whole.chunks_exact_mut(ops.len()) {
+            let weights = Exp::apply(
+                isa,
+                ops.max(ops.mul_add(ops.load(values), scale, shift), floor),
+            );
+            ops.store(weights, values);
+            sum = ops.add(sum, weights);
+        }
+        *total = ops.sum(sum);
+    }
+    totals
+}
+
+#[inline(always)]
+fn multiply<I: Isa>(isa: I, left: [&[f32]; GROUP], right: &Matrix<f32>, out: &mut Matrix<f32>) {
     let lanes = isa.f32().len();
     // Narrower instruction sets have too few registers for four vectors a row.
     let most = if lanes == LANES { 4 } else { 2 };
     for column in (0..right.width()).step_by(most * lanes) {
         match (right.width() - column).div_ceil(lanes).min(most) {
-            1 => multiply_tile::<I, 1>(isa, left, right, column, scale, out),
-            2 => multiply_tile::<I, 2>(isa, left, right, column, scale, out),
-            3 => multiply_tile::<I, 3>(isa, left, right, column, scale, out),
-            _ => multiply_tile::<I, 4>(isa, left, right, column, scale, out),
+            1 => multiply_tile::<I, 1>(isa, left, right, column, out),
+            2 => multiply_tile::<I, 2>(isa, left, right, column, out),
+            3 => multiply_tile::<I, 3>(isa, left, right, column, out),
+            _ => multiply_tile::<I, 4>(isa, left, right, column, out),
         }
     }
 }
@@ -126,7 +187,6 @@ fn multiply_tile<I: Isa, const VECTORS: usize>(
     left: [&[f32]; GROUP],
     right: &Matrix<f32>,
     column: usize,
-    scale: f32,
     out: &mut Matrix<f32>,
 ) {
     let ops = isa.f32();
@@ -156,10 +216,7 @@ fn multiply_tile<I: Isa, const VECTORS: usize>(
     let out = out.values_mut();
     for (row, sums) in sums.into_iter().enumerate() {
         for (vector, sum) in sums.into_iter().enumerate() {
-            ops.store(
-                ops.mul(sum, ops.splat(scale)),
-                &mut out[row * stride + column + vector * ops.len()..],
-            );
+            ops.store(sum, &mut out[row * stride + column + vector * ops.len()..]);
         }
     }
 }

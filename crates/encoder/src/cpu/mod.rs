@@ -10,6 +10,7 @@ mod int8_linear;
 mod layer_norm;
 mod matrix;
 mod quantise;
+mod transpose;
 #[cfg(target_arch = "x86_64")]
 mod vnni;
 
@@ -64,7 +65,7 @@ impl Backend for Cpu {
 
     /// Enough rows to hide the fetching of weights, few enough to stay in cache.
     fn batch_pieces(&self) -> usize {
-        192
+        224
     }
 
     fn linear(&self, parts: Vec<Dense>) -> Result<Linear> {

@@ -8,12 +8,14 @@
 use std::arch::x86_64::*;
 
 use super::int8_linear::Columns;
-use super::matrix::{BLOCK, Matrix};
+use super::matrix::Matrix;
 
-/// Rows a tile: 6 × 4 sums, 4 weight vectors and an input fit the 32 registers.
-const TILE_ROWS: usize = 6;
+/// A tile's 8 × 3 sums, 3 weight vectors and an input fit the 32 registers.
+const TILE_ROWS: usize = 8;
+const VECTORS: usize = 3;
 const LANES: usize = 16;
-const VECTORS: usize = BLOCK / LANES;
+/// Outputs a panel. At BERT's width, a panel stays in the first-level cache.
+const PANEL: usize = VECTORS * LANES;
 /// One instruction multiplies and adds this many bytes in each lane.
 const QUAD: usize = 4;
 
@@ -28,19 +30,18 @@ impl Supported {
     }
 }
 
-/// Weights in panels of [`BLOCK`] outputs, a row each, laid out in the order they are read.
+/// Weights in panels of [`PANEL`] outputs, a row each, laid out in the order they are read.
 pub(super) struct Panels(Matrix<u8>);
 
 impl Panels {
-    /// `weights` has `depth` signed bytes for each output; both counts are multiples of [`BLOCK`].
+    /// `weights` has `depth` signed bytes for each output; both counts are multiples of 64.
     pub fn new(_: Supported, weights: &[u8], depth: usize) -> Self {
-        let mut panels = Matrix::zeros(weights.len() / depth / BLOCK, depth * BLOCK);
-        for (index, outputs) in weights.chunks_exact(depth * BLOCK).enumerate() {
-            let (source, _) = outputs.as_chunks::<QUAD>();
+        let mut panels = Matrix::zeros((weights.len() / depth).div_ceil(PANEL), depth * PANEL);
+        for (index, outputs) in weights.chunks(depth * PANEL).enumerate() {
             let (panel, _) = panels.row_mut(index).as_chunks_mut::<QUAD>();
-            for (quad, line) in panel.chunks_exact_mut(BLOCK).enumerate() {
-                for (output, bytes) in line.iter_mut().enumerate() {
-                    *bytes = source[output * (depth / QUAD) + quad];
+            for (output, source) in outputs.chunks_exact(depth).enumerate() {
+                for (line, bytes) in panel.chunks_exact_mut(PANEL).zip(source.as_chunks().0) {
+                    line[output] = *bytes;
                 }
             }
         }
@@ -69,9 +70,9 @@ impl Panels {
         let (rows, depth, stride) = (input.rows(), input.stride(), out.stride());
         let tiles = rows.div_ceil(TILE_ROWS);
         // Weights come from main memory, so each panel's tiles share the fetching of the next.
-        let fetch_step = (BLOCK * QUAD).div_ceil(tiles).min(64);
+        let fetch_step = (PANEL * QUAD).div_ceil(tiles).min(64);
         for index in 0..self.0.rows() {
-            let (panel, first_column) = (self.0.row(index), index * BLOCK);
+            let (panel, first_column) = (self.0.row(index), index * PANEL);
             for first_row in (0..rows).step_by(TILE_ROWS) {
                 let fetched = first_row / TILE_ROWS * fetch_step * (depth / QUAD);
                 let tile = Tile {
@@ -80,9 +81,8 @@ impl Panels {
                     fetch: panel.as_ptr_range().end.wrapping_add(fetched),
                     fetch_step,
                     row_steps: &row_steps[first_row..],
-                    offsets: &columns.offsets.as_chunks().0[index],
-                    steps: &columns.steps.as_chunks().0[index],
-                    bias: &columns.bias.as_chunks().0[index],
+                    columns,
+                    first_column,
                     out: &mut out.values_mut()[first_row * stride + first_column..],
                     stride,
                 };
@@ -92,6 +92,8 @@ impl Panels {
                     3 => tile.run::<3>(),
                     4 => tile.run::<4>(),
                     5 => tile.run::<5>(),
+                    6 => tile.run::<6>(),
+                    7 => tile.run::<7>(),
                     _ => tile.run::<TILE_ROWS>(),
                 }
             }
@@ -106,9 +108,8 @@ struct Tile<'a> {
     fetch: *const u8,
     fetch_step: usize,
     row_steps: &'a [f32],
-    offsets: &'a [i32; BLOCK],
-    steps: &'a [f32; BLOCK],
-    bias: &'a [f32; BLOCK],
+    columns: &'a Columns,
+    first_column: usize,
     out: &'a mut [f32],
     stride: usize,
 }
@@ -117,29 +118,36 @@ impl Tile<'_> {
     #[inline]
     #[target_feature(enable = "avx512f,avx512vnni")]
     fn run<const ROWS: usize>(self) {
-        let depth = self.panel.len() / BLOCK;
+        let depth = self.panel.len() / PANEL;
+        // The last panel may reach past the outputs.
+        let width = PANEL.min(self.stride - self.first_column);
+        let outputs = self.first_column..self.first_column + width;
+        let offsets = &self.columns.offsets[outputs.clone()];
+        let (steps, bias) = (
+            &self.columns.steps[outputs.clone()],
+            &self.columns.bias[outputs],
+        );
         assert!(self.input.len() >= ROWS * depth && self.row_steps.len() >= ROWS);
-        assert!(self.out.len() >= (ROWS - 1) * self.stride + BLOCK);
+        assert!(self.out.len() >= (ROWS - 1) * self.stride + width);
 
-        // SAFETY: the assertions above bound every load and store, and none needs alignment.
+        // SAFETY: the slices and assertions above bound every load and store, and none needs
+        // alignment.
         unsafe {
-            let mut sums = [[_mm512_setzero_si512(); VECTORS]; ROWS];
-            for (row, sums) in sums.iter_mut().enumerate() {
-                for (vector, sum) in sums.iter_mut().enumerate() {
-                    let out = self.out.as_ptr().add(row * self.stride + vector * LANES);
+            for row in 0..ROWS {
+                for vector in 0..VECTORS {
+                    let out = self
+                        .out
+                        .as_ptr()
+                        .wrapping_add(row * self.stride + vector * LANES);
                     _mm_prefetch::<_MM_HINT_T1>(out.cast());
-                    *sum = _mm512_loadu_epi32(self.offsets.as_ptr().add(vector * LANES));
                 }
             }
+            let mut sums = [[_mm512_setzero_si512(); VECTORS]; ROWS];
             let mut fetch = self.fetch;
             for quad in 0..depth / QUAD {
                 _mm_prefetch::<_MM_HINT_T1>(fetch.cast());
                 fetch = fetch.wrapping_add(self.fetch_step);
-                let line = self
-                    .panel
-                    .as_ptr()
-                    .add(quad * BLOCK * QUAD)
-                    .cast::<__m512i>();
+                let line = self.panel.as_ptr().add(quad * PANEL * QUAD);
                 let weights = line.cast::<[__m512i; VECTORS]>().read_unaligned();
                 for (row, sums) in sums.iter_mut().enumerate() {
                     let bytes = self.input.as_ptr().add(row * depth + quad * QUAD);
@@ -149,15 +157,22 @@ impl Tile<'_> {
                     }
                 }
             }
-            for (row, sums) in sums.into_iter().enumerate() {
-                let row_step = _mm512_set1_ps(self.row_steps[row]);
-                for (vector, sum) in sums.into_iter().enumerate() {
-                    let column = vector * LANES;
-                    let step = _mm512_loadu_ps(self.steps.as_ptr().add(column));
-                    let bias = _mm512_loadu_ps(self.bias.as_ptr().add(column));
-                    let scaled = _mm512_mul_ps(_mm512_cvtepi32_ps(sum), step);
+            for vector in 0..VECTORS {
+                let column = vector * LANES;
+                if column + LANES > width {
+                    break;
+                }
+                let offset = _mm512_loadu_epi32(offsets.as_ptr().add(column));
+                let step = _mm512_loadu_ps(steps.as_ptr().add(column));
+                let bias = _mm512_loadu_ps(bias.as_ptr().add(column));
+                for (row, sums) in sums.iter().enumerate() {
+                    let sum = _mm512_cvtepi32_ps(_mm512_add_epi32(sums[vector], offset));
+                    let row_step = _mm512_set1_ps(self.row_steps[row]);
                     let out = self.out.as_mut_ptr().add(row * self.stride + column);
-                    _mm512_storeu_ps(out, _mm512_fmadd_ps(scaled, row_step, bias));
+                    _mm512_storeu_ps(
+                        out,
+                        _mm512_fmadd_ps(_mm512_mul_ps(sum, step), row_step, bias),
+                    );
                 }
             }
         }
