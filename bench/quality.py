@@ -27,6 +27,11 @@ def nfc(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
+def correlation(scores: list[float], gold: list[float]) -> float:
+    """Spearman's, and 0 where every score is the same."""
+    return float(spearmanr(scores, gold).statistic) if len(set(scores)) > 1 else 0.0
+
+
 class Trial:
     def __init__(self, data: Path, work: Path, seed: int, options: list[str]) -> None:
         self.data, self.work, self.seed, self.options = data, work, seed, options
@@ -42,8 +47,8 @@ class Trial:
         binary = [gold[row["word"]]["change_binary"] for row in scores]
         right = [row["changed"] == truth for row, truth in zip(scores, binary, strict=True)]
         return {
-            "rho apd": spearmanr([float(row["apd"]) for row in scores], graded).statistic,
-            "rho score": spearmanr([float(row["score"]) for row in scores], graded).statistic,
+            "rho apd": correlation([float(row["apd"]) for row in scores], graded),
+            "rho score": correlation([float(row["score"]) for row in scores], graded),
             "flagged": statistics.mean(row["changed"] == "1" for row in scores),
             "accuracy": statistics.mean(right),
             "majority": max(map(binary.count, "01")) / len(binary),

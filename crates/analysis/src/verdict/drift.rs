@@ -15,6 +15,8 @@ const MARGIN: f64 = 1.75;
 const HIGHEST_THRESHOLD: f64 = 0.6;
 /// In formulaic text, uses are so alike that any difference would be a large share of their distance.
 const LEAST_DISTANCE: f64 = 0.2;
+/// No word counts for more than this, either way.
+const MAX_EXCESS: f64 = 0.2;
 /// A word's weight grows with its uses in the poorer period, up to this many.
 const MAX_WEIGHT: usize = 5;
 /// With few background words, the drift is drawn towards that of a century or so, as if by
@@ -62,21 +64,23 @@ impl WordDrift {
 }
 
 impl Drift {
-    /// Takes the weighted median, so that the words that really changed do not count as drift.
-    pub fn of(mut words: Vec<WordDrift>) -> Self {
-        words.sort_by(|a, b| a.excess.total_cmp(&b.excess));
+    /// Takes a weighted mean in which no word counts for much, so that the few that really changed
+    /// do not pass for drift.
+    pub fn of(words: &[WordDrift]) -> Self {
         let total: f64 = words.iter().map(|word| word.weight).sum();
-        let quantile = |share: f64| {
-            let mut below = 0.0;
-            let found = words.iter().find(|word| {
-                below += word.weight;
-                below >= share * total
-            });
-            found.map_or(0.0, |word| word.excess.max(0.0))
+        let term =
+            |word: &WordDrift| word.weight / total * word.excess.clamp(-MAX_EXCESS, MAX_EXCESS);
+        let mean: f64 = words.iter().map(term).sum();
+        let variance: f64 = words
+            .iter()
+            .map(|word| (term(word) - word.weight / total * mean).powi(2))
+            .sum();
+        // Noise alone must not raise the bar where there is no drift.
+        let measured = if mean > 0.0 {
+            (mean - 2.0 * variance / mean).max(0.0)
+        } else {
+            0.0
         };
-        // The geometric mean with a standard error less is zero where the median is only noise.
-        let error = 0.5 / (words.len() as f64).sqrt();
-        let measured = (quantile(0.5) * quantile(0.5 - error)).sqrt();
         let excess = (measured * total + PRIOR_EXCESS * PRIOR_WEIGHT) / (total + PRIOR_WEIGHT);
         let ordinary = excess.sqrt();
         Self {

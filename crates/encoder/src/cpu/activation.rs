@@ -1,7 +1,7 @@
 //! The feed-forward non-linearity.
 
 use rten_simd::ops::{BitOps, NumOps};
-use rten_simd::{Isa, SimdUnaryOp};
+use rten_simd::{Isa, SimdOp, SimdUnaryOp};
 use rten_vecmath::{ApproxGelu, Gelu};
 
 use crate::checkpoint::Activation;
@@ -15,10 +15,35 @@ pub(super) fn exact(activation: Activation, values: &mut [f32]) {
 }
 
 /// For values that are about to be rounded to 8 bits.
-pub(super) fn fast(activation: Activation, values: &mut [f32]) {
+pub(super) fn fast(activation: Activation, values: &[f32], out: &mut [f32]) {
     match activation {
-        Activation::Gelu => PolynomialGelu.map_mut(values),
-        _ => exact(activation, values),
+        Activation::Gelu => PolynomialInto { values, out }.dispatch(),
+        _ => {
+            out.copy_from_slice(values);
+            exact(activation, out);
+        }
+    }
+}
+
+/// Over whole blocks.
+struct PolynomialInto<'a> {
+    values: &'a [f32],
+    out: &'a mut [f32],
+}
+
+impl SimdOp for PolynomialInto<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn eval<I: Isa>(self, isa: I) {
+        let ops = isa.f32();
+        for (values, out) in self
+            .values
+            .chunks_exact(ops.len())
+            .zip(self.out.chunks_exact_mut(ops.len()))
+        {
+            ops.store(PolynomialGelu.eval(isa, ops.load(values)), out);
+        }
     }
 }
 
@@ -57,7 +82,7 @@ mod tests {
     fn the_polynomial_keeps_its_error_bound() {
         let mut rough: Vec<f32> = (-3000..3000).map(|step| step as f32 / 100.0).collect();
         let mut fine = rough.clone();
-        fast(Activation::Gelu, &mut rough);
+        fast(Activation::Gelu, &fine, &mut rough);
         exact(Activation::Gelu, &mut fine);
         assert!(rough.iter().zip(&fine).all(|(a, b)| (a - b).abs() < 4e-4));
     }

@@ -5,16 +5,17 @@
 
 #![allow(unsafe_code)]
 
-use rten_simd::ops::{BitOps, NumOps};
-use rten_simd::{Isa, Simd, SimdOp, SimdUnaryOp};
-use rten_vecmath::Exp;
+use std::f32::consts::LOG2_E;
+
+use rten_simd::ops::{BitOps, FloatOps, IntOps, NumOps};
+use rten_simd::{Isa, Simd, SimdOp};
 
 use super::matrix::Matrix;
 use super::transpose::transpose;
 use crate::backend::Attention;
 
 /// Queries handled together.
-const GROUP: usize = 4;
+const GROUP: usize = 6;
 /// A multiple of every vector width.
 const LANES: usize = 16;
 
@@ -117,7 +118,7 @@ fn copy_scaled<I: Isa>(isa: I, source: &[f32], factor: f32, out: &mut [f32]) {
 #[inline(always)]
 fn exponentiate<I: Isa>(isa: I, scores: &mut Matrix<f32>, scale: f32) -> [f32; GROUP] {
     // Smaller weights make no difference, and would make denormal products, which are slow.
-    const FLOOR: f32 = -50.0;
+    const FLOOR: f32 = -70.0;
     let ops = isa.f32();
     let (length, stride) = (scores.width(), scores.stride());
     let mut totals = [0.0; GROUP];
@@ -147,14 +148,14 @@ fn exponentiate<I: Isa>(isa: I, scores: &mut Matrix<f32>, scale: f32) -> [f32; G
             }
         }
         let (scale, shift, floor) = (
-            ops.splat(scale),
-            ops.splat(-lanes[0] * scale),
+            ops.splat(scale * LOG2_E),
+            ops.splat(-lanes[0] * scale * LOG2_E),
             ops.splat(FLOOR),
         );
-        let mut sum = Exp::apply(isa, ops.max(ops.mul_add(last, scale, shift), floor));
+        let mut sum = power_of_two(isa, ops.max(ops.mul_add(last, scale, shift), floor));
         ops.store(sum, tail);
         for values in whole.chunks_exact_mut(ops.len()) {
-            let weights = Exp::apply(
+            let weights = power_of_two(
                 isa,
                 ops.max(ops.mul_add(ops.load(values), scale, shift), floor),
             );
@@ -164,6 +165,28 @@ fn exponentiate<I: Isa>(isa: I, scores: &mut Matrix<f32>, scale: f32) -> [f32; G
         *total = ops.sum(sum);
     }
     totals
+}
+
+/// For exponents from -100 to 1, by a Taylor series on the fraction. Relative error below 4e-6.
+#[inline(always)]
+fn power_of_two<I: Isa>(isa: I, exponent: I::F32) -> I::F32 {
+    const TERMS: [f32; 5] = [
+        9.618_129e-3,
+        5.550_411e-2,
+        0.240_226_5,
+        std::f32::consts::LN_2,
+        1.0,
+    ];
+    let (floats, integers) = (isa.f32(), isa.i32());
+    let fraction = floats.sub(exponent, floats.round_ties_even(exponent));
+    let mut power = floats.splat(1.333_355_8e-3);
+    for term in TERMS {
+        power = floats.mul_add(power, fraction, floats.splat(term));
+    }
+    let whole = integers.shift_left::<23>(floats.to_int_round(exponent));
+    integers
+        .add(power.reinterpret_cast(), whole)
+        .reinterpret_cast()
 }
 
 #[inline(always)]

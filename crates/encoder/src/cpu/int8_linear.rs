@@ -67,6 +67,7 @@ pub(super) struct Columns {
 
 #[derive(Default)]
 pub(crate) struct Int8Scratch {
+    activated: Matrix<f32>,
     rotated: Matrix<f32>,
     bytes: Matrix<u8>,
     row_steps: Vec<f32>,
@@ -91,7 +92,7 @@ impl Int8Linear {
             std::mem::take(&mut *self.stored.lock().unwrap_or_else(PoisonError::into_inner));
         let mut activated = probe.clone();
         if let Some(activation) = activation {
-            activation::fast(activation, activated.values_mut());
+            activation::fast(activation, probe.values(), activated.values_mut());
         }
         let balance = Balance::of_inputs(&stored, &activated);
         let parts = stored
@@ -103,7 +104,7 @@ impl Int8Linear {
 
     pub fn apply(
         &self,
-        input: &mut Matrix<f32>,
+        input: &Matrix<f32>,
         activation: Option<Activation>,
         first_part: usize,
         outs: &mut [Matrix<f32>],
@@ -113,18 +114,21 @@ impl Int8Linear {
             .rounded
             .get_or_init(|| self.round_weights(input, activation));
         let Int8Scratch {
+            activated,
             rotated,
             bytes,
             row_steps,
             sums,
         } = scratch;
         let (rows, depth) = (input.rows(), input.stride());
+        activated.reshape(1, depth);
         rotated.reshape(1, depth);
         bytes.reshape(rows, depth);
         row_steps.clear();
-        for (index, row) in input.values_mut().chunks_exact_mut(depth).enumerate() {
+        for (index, mut row) in input.values().chunks_exact(depth).enumerate() {
             if let Some(activation) = activation {
-                activation::fast(activation, row);
+                activation::fast(activation, row, activated.values_mut());
+                row = activated.values();
             }
             let (rotated, out) = (rotated.values_mut(), bytes.row_mut(index));
             row_steps.push(
@@ -303,7 +307,7 @@ mod tests {
                 let (mut input, mut outs) = (Matrix::default(), [Matrix::default()]);
                 input.fill_from(values.chunks_exact(inputs), inputs);
                 let linear = Int8Linear::new(vec![dense.clone()], kernel);
-                linear.apply(&mut input, None, 0, &mut outs, &mut Int8Scratch::default());
+                linear.apply(&input, None, 0, &mut outs, &mut Int8Scratch::default());
                 for (index, row) in values.chunks_exact(inputs).enumerate() {
                     for (column, weights) in dense.weights.chunks_exact(inputs).enumerate() {
                         let exact: f32 = row.iter().zip(weights).map(|(a, b)| a * b).sum();

@@ -5,7 +5,7 @@ mod activation;
 mod attention;
 mod balance;
 mod float_linear;
-mod hadamard16;
+mod hadamard;
 mod int8_linear;
 mod layer_norm;
 mod matrix;
@@ -65,7 +65,7 @@ impl Backend for Cpu {
 
     /// Enough rows to hide the fetching of weights, few enough to stay in cache.
     fn batch_pieces(&self) -> usize {
-        224
+        384
     }
 
     fn linear(&self, parts: Vec<Dense>) -> Result<Linear> {

@@ -8,7 +8,7 @@ use rten_simd::ops::{BitOps, FloatOps, NarrowSaturate, NumOps};
 use rten_simd::{Isa, Simd, SimdOp};
 
 use super::balance::Balance;
-use super::hadamard16;
+use super::hadamard;
 use super::matrix::BLOCK;
 
 /// The byte that stands for zero.
@@ -45,11 +45,13 @@ impl SimdOp for Quantise<'_> {
             rotated,
             out,
         } = self;
-        hadamard16::balance_and_rotate(row, balance, rotated);
-        let mut largest = mix_quarters::<I, 16>(isa, rotated);
-        if gain(row.len()) > BLOCK as f32 {
-            largest = mix_quarters::<I, BLOCK>(isa, rotated);
-        }
+        hadamard::balance_and_rotate(row, balance, rotated);
+        let largest = match gain(row.len()) > BLOCK as f32 {
+            true => mix_blocks(isa, rotated),
+            false => rotated
+                .iter()
+                .fold(0.0, |largest, value| value.abs().max(largest)),
+        };
 
         let step = largest.max(f32::MIN_POSITIVE * levels) / levels;
         let (floats, lanes) = (isa.f32(), isa.f32().len());
@@ -73,19 +75,14 @@ impl SimdOp for Quantise<'_> {
     }
 }
 
-/// Two stages of the transform, between values `DISTANCE` and twice as far apart. Returns the largest magnitude.
+/// The last two stages of the transform, among each four blocks. Returns the largest magnitude.
 #[inline(always)]
-fn mix_quarters<I: Isa, const DISTANCE: usize>(isa: I, values: &mut [f32]) -> f32 {
+fn mix_blocks<I: Isa>(isa: I, values: &mut [f32]) -> f32 {
     let ops = isa.f32();
     let mut largest = ops.zero();
-    for group in values.chunks_exact_mut(4 * DISTANCE) {
-        for start in (0..DISTANCE).step_by(ops.len()) {
-            let at = [
-                start,
-                start + DISTANCE,
-                start + 2 * DISTANCE,
-                start + 3 * DISTANCE,
-            ];
+    for group in values.chunks_exact_mut(4 * BLOCK) {
+        for start in (0..BLOCK).step_by(ops.len()) {
+            let at = [start, start + BLOCK, start + 2 * BLOCK, start + 3 * BLOCK];
             let (a, b) = (ops.load(&group[at[0]..]), ops.load(&group[at[1]..]));
             let (c, d) = (ops.load(&group[at[2]..]), ops.load(&group[at[3]..]));
             let (a, b, c, d) = (ops.add(a, b), ops.sub(a, b), ops.add(c, d), ops.sub(c, d));

@@ -279,6 +279,11 @@ impl Scorer<'_> {
                 |old, new| WordDrift::of(old, new, self.options.scale),
             )
         };
-        Drift::of(by_form.into_par_iter().filter_map(measure).collect())
+        Drift::of(
+            &by_form
+                .into_par_iter()
+                .filter_map(measure)
+                .collect::<Vec<_>>(),
+        )
     }
 }

@@ -82,9 +82,11 @@ impl<'a> Embedded<'a> {
         let mut vectors = SampleVectors::encode(model, sample, &request, wanted, with_background)?;
 
         let all_sets = std::mem::replace(&mut vectors.background.vectors, Vectors::zeros(0, 1));
+        // One use of each form, so that the commonest words do not set the centre.
+        let distinct = all_sets.select(first_rows(&vectors.background.forms));
         let sets = (0..choice.layer_sets.len()).filter(|_| choice.kind != SpaceKind::Raw);
         let standardisers: Vec<_> = sets
-            .map(|set| Standardiser::fit(&columns(&all_sets, set, layer_width)))
+            .map(|set| Standardiser::fit(&columns(&distinct, set, layer_width)))
             .collect();
         let mut background = columns(&all_sets, 0, layer_width);
         standardisers
@@ -205,6 +207,16 @@ pub(crate) fn is_comparable(sample: &Sample, word: &sensedrift_corpus::Word) -> 
         .filter(|&&count| count >= sample.min_uses)
         .count()
         >= 2
+}
+
+/// Where each of some labels, numbered in order of appearance, first comes.
+fn first_rows(labels: &[u32]) -> impl Iterator<Item = usize> {
+    let mut next = 0;
+    (0..labels.len()).filter(move |&row| {
+        let is_new = labels[row] == next;
+        next += u32::from(is_new);
+        is_new
+    })
 }
 
 fn columns(all_sets: &Vectors, set: usize, width: usize) -> Vectors {

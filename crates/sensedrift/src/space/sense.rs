@@ -144,12 +144,9 @@ impl<'a> Spellings<'a> {
     fn of<'f>(&self, forms: impl Iterator<Item = &'f str>) -> (Vectors, Vec<u32>) {
         let rows: Vec<usize> = forms.map(|form| self.rows[form]).collect();
         let labels = number_labels(&rows);
-        let mut distinct = Vectors::zeros(0, self.vectors.width());
-        for (&row, &label) in rows.iter().zip(&labels) {
-            if label as usize == distinct.len() {
-                distinct.push(self.vectors.row(row));
-            }
-        }
+        let distinct = self
+            .vectors
+            .select(super::first_rows(&labels).map(|at| rows[at]));
         (distinct, labels)
     }
 }

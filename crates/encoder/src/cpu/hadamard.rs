@@ -1,11 +1,11 @@
-//! The Walsh-Hadamard transform of each 16 neighbouring values. It needs shuffles within a
+//! The Walsh-Hadamard transform of each 64 neighbouring values. It needs shuffles within a
 //! register, which the portable vector library does not have.
 
 #![allow(unsafe_code)]
 
 use super::balance::Balance;
 
-type Block = [f32; 16];
+type Block = [f32; super::matrix::BLOCK];
 
 /// Sets `out` to the transform of the balanced `row`. Every path gives the same bits.
 pub(super) fn balance_and_rotate(row: &[f32], balance: &Balance, out: &mut [f32]) {
@@ -23,7 +23,7 @@ fn portable([row, means, scales]: [&[Block]; 3], out: &mut [Block]) {
     for (((values, means), scales), out) in row.iter().zip(means).zip(scales).zip(out) {
         let mut block: Block =
             std::array::from_fn(|index| (values[index] - means[index]) * scales[index]);
-        for distance in [1, 2, 4, 8] {
+        for distance in [1, 2, 4, 8, 16, 32] {
             block = std::array::from_fn(|index| match index & distance {
                 0 => block[index ^ distance] + block[index],
                 _ => block[index ^ distance] - block[index],
@@ -38,18 +38,24 @@ fn portable([row, means, scales]: [&[Block]; 3], out: &mut [Block]) {
 fn avx512([row, means, scales]: [&[Block]; 3], out: &mut [Block]) {
     use std::arch::x86_64::*;
 
-    // SAFETY: a block is exactly one vector, and the load needs no alignment.
-    let load = |block: &Block| unsafe { _mm512_loadu_ps(block.as_ptr()) };
+    // SAFETY: a block is exactly four vectors.
+    let load = |block: &Block| unsafe { std::mem::transmute::<Block, [__m512; 4]>(*block) };
     let signs = [0xaaaa, 0xcccc, 0xf0f0, 0xff00]
         .map(|minus| _mm512_mask_blend_ps(minus, _mm512_set1_ps(1.0), _mm512_set1_ps(-1.0)));
     for (((values, means), scales), out) in row.iter().zip(means).zip(scales).zip(out) {
-        let x = _mm512_mul_ps(_mm512_sub_ps(load(values), load(means)), load(scales));
-        let x = _mm512_fmadd_ps(x, signs[0], _mm512_permute_ps::<0b10_11_00_01>(x));
-        let x = _mm512_fmadd_ps(x, signs[1], _mm512_permute_ps::<0b01_00_11_10>(x));
-        let x = _mm512_fmadd_ps(x, signs[2], _mm512_shuffle_f32x4::<0b10_11_00_01>(x, x));
-        let x = _mm512_fmadd_ps(x, signs[3], _mm512_shuffle_f32x4::<0b01_00_11_10>(x, x));
+        let (mut vectors, means, scales) = (load(values), load(means), load(scales));
+        for ((vector, means), scales) in vectors.iter_mut().zip(means).zip(scales) {
+            let x = _mm512_mul_ps(_mm512_sub_ps(*vector, means), scales);
+            let x = _mm512_fmadd_ps(x, signs[0], _mm512_permute_ps::<0b10_11_00_01>(x));
+            let x = _mm512_fmadd_ps(x, signs[1], _mm512_permute_ps::<0b01_00_11_10>(x));
+            let x = _mm512_fmadd_ps(x, signs[2], _mm512_shuffle_f32x4::<0b10_11_00_01>(x, x));
+            *vector = _mm512_fmadd_ps(x, signs[3], _mm512_shuffle_f32x4::<0b01_00_11_10>(x, x));
+        }
+        let mix = |a, b| (_mm512_add_ps(a, b), _mm512_sub_ps(a, b));
+        let ((a, b), (c, d)) = (mix(vectors[0], vectors[1]), mix(vectors[2], vectors[3]));
+        let ((a, c), (b, d)) = (mix(a, c), mix(b, d));
         // SAFETY: as for the load.
-        unsafe { _mm512_storeu_ps(out.as_mut_ptr(), x) };
+        *out = unsafe { std::mem::transmute::<[__m512; 4], Block>([a, b, c, d]) };
     }
 }
 
