@@ -14,6 +14,7 @@ import tempfile
 import time
 from pathlib import Path
 
+from common import PROGRAM
 from gensim.models import KeyedVectors, Word2Vec
 
 PERIODS = {"old": range(1790, 1901), "new": range(1946, 2027)}
@@ -54,7 +55,7 @@ def agreement(left: KeyedVectors, right: KeyedVectors, words: list[str]) -> floa
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sotu", type=Path)
-    parser.add_argument("--binary", default="target/release/sensedrift")
+    parser.add_argument("--binary", default=PROGRAM)
     parser.add_argument("--threads", type=int, default=os.cpu_count())
     arguments = parser.parse_args()
 
@@ -72,10 +73,12 @@ def main() -> None:
         our_seconds = time.perf_counter() - started
 
         started = time.perf_counter()
-        trained = [train_gensim(path, 1, arguments.threads) for path in texts]
+        for path in texts:
+            train_gensim(path, 1, arguments.threads)
         their_seconds = time.perf_counter() - started
 
-        first, second = centred(trained[0]), centred(train_gensim(texts[0], 2, arguments.threads))
+        # With more threads gensim reads the text in another order, which moves neighbours too.
+        first, second = (centred(train_gensim(texts[0], seed, 1)) for seed in (1, 2))
         ours = KeyedVectors.load_word2vec_format(f"{scratch}/out/vectors/old.vec")
 
     words = first.index_to_key[:COMPARED_WORDS]

@@ -12,7 +12,7 @@ use super::kernel::{self, GROUP};
 use super::rows::Rows;
 
 /// Context words that share their negatives. More is faster, but makes the vectors noisier.
-const SHARING: usize = 2;
+const SHARING: usize = 3;
 /// The sigmoid is read from a table between these logits, and is flat outside them.
 const MAX_LOGIT: f32 = 8.0;
 const SIGMOID_STEPS: usize = 1024;
