@@ -1,7 +1,7 @@
 //! Groups a word's uses into senses, of which there may be just one, and lays them out on a map.
 
 use crate::Vectors;
-use crate::clustering::number_labels;
+use crate::clustering::labels_after;
 use crate::neighbours::anchors;
 use crate::vectors::{add_scaled, dot};
 
@@ -75,11 +75,7 @@ fn link(vectors: &Vectors, cut: f32) -> Vec<u32> {
         .iter()
         .take_while(|step| step.dissimilarity <= cut)
         .count();
-    let mut roots: Vec<usize> = (0..count + merges).collect();
-    for (index, step) in tree.steps()[..merges].iter().enumerate().rev() {
-        (roots[step.cluster1], roots[step.cluster2]) = (roots[count + index], roots[count + index]);
-    }
-    number_labels(&roots[..count])
+    labels_after(&tree.steps()[..merges], count)
 }
 
 /// How near each use is to the centre of its sense.

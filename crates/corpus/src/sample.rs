@@ -147,7 +147,11 @@ impl Sample {
     }
 
     pub fn period_of(&self, word_use: &Use) -> usize {
-        self.document_of(word_use).period as usize
+        self.period_of_passage(word_use.passage as usize)
+    }
+
+    pub fn period_of_passage(&self, passage: usize) -> usize {
+        self.documents[self.passages[passage].document as usize].period as usize
     }
 
     /// The target as it is written in its passage.

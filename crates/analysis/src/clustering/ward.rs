@@ -1,6 +1,6 @@
 //! Agglomerative clustering by Ward's criterion (Ward 1963).
 
-use super::{Distances, number_labels};
+use super::{Distances, labels_after};
 
 /// The whole tree of merges, which can be cut into any number of clusters.
 pub struct Ward {
@@ -19,12 +19,6 @@ impl Ward {
 
     pub fn cut(&self, clusters: usize) -> Vec<u32> {
         let merges = &self.tree.steps()[..self.points.saturating_sub(clusters.max(1))];
-        // Merge i makes node `points + i`. Going backwards hands each root down to its points.
-        let mut roots: Vec<usize> = (0..self.points + merges.len()).collect();
-        for (index, merge) in merges.iter().enumerate().rev() {
-            roots[merge.cluster1] = roots[self.points + index];
-            roots[merge.cluster2] = roots[self.points + index];
-        }
-        number_labels(&roots[..self.points])
+        labels_after(merges, self.points)
     }
 }

@@ -127,8 +127,8 @@ pub(super) fn score_words(
 /// The document or block of each passage, and for each period whether it was cut into blocks.
 fn independent_units(sample: &Sample) -> (Vec<u64>, Vec<bool>) {
     let mut by_period = vec![Vec::new(); sample.periods.len()];
-    for (index, passage) in sample.passages.iter().enumerate() {
-        by_period[sample.documents[passage.document as usize].period as usize].push(index);
+    for index in 0..sample.passages.len() {
+        by_period[sample.period_of_passage(index)].push(index);
     }
     let mut units = vec![0; sample.passages.len()];
     let cut = |indices: &Vec<usize>| {

@@ -38,9 +38,7 @@ impl Background {
             .iter()
             .map(|&(passage, span, _)| (passage, span))
             .collect();
-        let period = |&(passage, _): &(usize, _)| {
-            sample.documents[sample.passages[passage].document as usize].period
-        };
+        let period = |&(passage, _): &(usize, _)| sample.period_of_passage(passage) as u32;
         Self {
             periods: places.iter().map(period).collect(),
             forms: number_labels(
@@ -80,9 +78,8 @@ impl<'a> ContentWords<'a> {
 
     /// Those of a passage that lie nearest to `centre` and outside it, at most `most`.
     pub fn around(&self, passage: usize, centre: ByteSpan, most: usize) -> Vec<ByteSpan> {
+        let function_words = &self.function_words[self.sample.period_of_passage(passage)];
         let passage = &self.sample.passages[passage];
-        let function_words =
-            &self.function_words[self.sample.documents[passage.document as usize].period as usize];
         let gap = |span: &ByteSpan| span.start.abs_diff(centre.start);
         let is_content = |span: &ByteSpan| {
             let word = &passage.text[span.range()];
@@ -114,9 +111,9 @@ pub(super) fn plan(sample: &Sample, jobs: &mut Vec<Job>) {
             .filter(|job| !job.targets.is_empty())
             .collect();
         order.sort_by_cached_key(|job| xxh3_64(sample.passages[job.passage].text.as_bytes()));
-        let mut taken = HashMap::<u32, usize>::new();
+        let mut taken = HashMap::<usize, usize>::new();
         for job in order {
-            let period = sample.documents[sample.passages[job.passage].document as usize].period;
+            let period = sample.period_of_passage(job.passage);
             let taken = taken.entry(period).or_default();
             if *taken < TABLE_PASSAGES.div_ceil(sample.periods.len()) {
                 *taken += 1;
@@ -132,7 +129,7 @@ pub(super) fn thin(sample: &Sample, jobs: &mut Vec<Job>) {
     let mut by_form = BTreeMap::<&str, Vec<Vec<(usize, ByteSpan)>>>::new();
     for job in jobs.iter_mut() {
         let passage = &sample.passages[job.passage];
-        let period = sample.documents[passage.document as usize].period as usize;
+        let period = sample.period_of_passage(job.passage);
         for span in job.background.drain(..) {
             let periods = by_form.entry(&passage.text[span.range()]).or_default();
             periods.resize(sample.periods.len(), Vec::new());
