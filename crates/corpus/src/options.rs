@@ -63,9 +63,15 @@ pub struct ReadOptions {
     #[arg(long, value_name = "FILE")]
     pub metadata: Option<PathBuf>,
 
-    /// A table with the columns form and lemma, used in place of the stemmer
-    #[arg(long, value_name = "FILE")]
+    /// What finds a word's forms in untagged text: dictionary, stemmer, or a table with the
+    /// columns form and lemma [default: dictionary]
+    #[arg(long, value_name = "dictionary|stemmer|FILE")]
     pub lemmas: Option<PathBuf>,
+
+    /// The columns of a corpus with a token on each line, such as word,pos,lemma [default: found
+    /// from what they hold]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    pub token_columns: Vec<String>,
 
     /// A table of spelling variants, each followed by the spelling to put in its place
     #[arg(long, value_name = "FILE")]

@@ -15,6 +15,9 @@ pub struct Sample {
     /// Empty for use tables, which have no text beyond their uses.
     pub background: Vec<u32>,
     pub skipped: Vec<Skipped>,
+    /// What the reader settled by itself, a sentence each: which columns, which dictionary.
+    #[serde(default)]
+    pub choices: Vec<String>,
     /// The uses that a word needs in a period to be scored there.
     pub min_uses: usize,
 }
@@ -92,6 +95,9 @@ pub struct Form {
     pub text: String,
     /// Occurrences per period, before sampling.
     pub counts: Vec<u64>,
+    /// Another word that is spelt like this too, where the text does not tell them apart.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub homograph: Option<String>,
 }
 
 /// One occurrence of a word.
@@ -204,9 +210,11 @@ fn keep_referenced<T>(items: &mut Vec<T>, pointers: Vec<&mut u32>) {
 impl Form {
     /// Commonest first.
     pub(crate) fn sorted(forms: impl IntoIterator<Item = (String, Vec<u64>)>) -> Vec<Form> {
-        let forms = forms
-            .into_iter()
-            .map(|(text, counts)| Form { text, counts });
+        let forms = forms.into_iter().map(|(text, counts)| Form {
+            text,
+            counts,
+            homograph: None,
+        });
         let mut forms: Vec<Form> = forms.collect();
         forms.sort_by_cached_key(|f| {
             (

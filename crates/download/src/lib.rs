@@ -1,0 +1,1 @@
+//! Fetches pinned files into a shared cache.
