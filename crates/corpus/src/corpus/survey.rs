@@ -24,6 +24,8 @@ pub(crate) struct Traits {
     pub capital_nouns: bool,
     /// Targets are tagged in the text itself, as in SemEval's English corpora (`plane_nn`).
     pub inline_tags: bool,
+    /// For each input, the columns of its files with a token on each line.
+    columns: Vec<Vec<String>>,
 }
 
 impl Corpus {
@@ -85,6 +87,10 @@ impl Corpus {
 }
 
 impl Traits {
+    pub fn token_columns(&self, input: usize) -> &[String] {
+        self.columns.get(input).map_or(&[], Vec::as_slice)
+    }
+
     fn of(blocks: &[Block], options: &ReadOptions) -> Result<Self> {
         let (mut tokens, mut lemmas) = (0, 0);
         let mut text_of = |block: &Block| match &block.body {
@@ -122,6 +128,7 @@ impl Traits {
                 (word.ends_with("_nn") || word.ends_with("_vb")) && lemma_of(word) != word
             }),
             language,
+            columns: Vec::new(),
         })
     }
 }

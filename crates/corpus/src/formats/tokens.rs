@@ -78,6 +78,14 @@ impl<'a> Sentences<'a> {
         Ok(())
     }
 
+    /// No space follows the last token.
+    pub fn glue(&mut self) {
+        let ended = self.block.last_mut().and_then(|tokens| tokens.last_mut());
+        if let Some(last) = self.sentence.last_mut().or(ended) {
+            last.space_after = Some(false);
+        }
+    }
+
     pub fn end_sentence(&mut self) -> Result<()> {
         if self.bytes >= BLOCK_BYTES {
             return self.flush();
