@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use crate::Result;
 use crate::checkpoint::Activation;
+use crate::error::Result;
 
 /// A fully connected layer as stored: a row of `inputs` weights for each bias.
 #[derive(Clone)]

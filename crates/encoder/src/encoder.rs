@@ -9,13 +9,14 @@ use serde::{Deserialize, Serialize};
 use crate::backend::Backend;
 #[cfg(feature = "candle")]
 use crate::candle::Candle;
+use crate::checkpoint::Checkpoint;
 use crate::cpu::Cpu;
-use crate::marking::Marking;
-use crate::pieces::Splitter;
-use crate::segments::{self, Segment};
+use crate::device::Device;
+use crate::error::{Error, Result};
+use crate::preparer::Preparer;
+use crate::request::{Encoded, Passage, Precision, Request};
 use crate::transformer::Transformer;
 use crate::worker::Worker;
-use crate::{ByteRange, Checkpoint, Device, Error, Passage, Precision, Request, Result};
 
 /// How to load a model.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -32,7 +33,7 @@ impl Load {
     /// Names the arithmetic that this machine will use, which shapes the vectors' last digits.
     pub fn arithmetic(&self) -> &'static str {
         match (self.device, self.precision) {
-            (Device::Cpu, _) => Cpu::new(self).arithmetic(),
+            (Device::Cpu, _) => self.cpu().arithmetic(),
             (Device::Cuda(_), Precision::Fast) => "f16 on CUDA",
             (Device::Cuda(_), Precision::Exact) => "f32 on CUDA",
             (Device::Metal, Precision::Fast) => "f16 on Metal",
@@ -41,25 +42,16 @@ impl Load {
             (Device::CandleCpu, Precision::Exact) => "f32 on candle",
         }
     }
-}
 
-/// The vectors of one passage.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Encoded {
-    /// One for each target and then each bystander: the layer sets' vectors, end to end. A span
-    /// has none if the tokeniser dropped it, or if it is a bystander outside every window.
-    pub vectors: Vec<Option<Vec<f32>>>,
-    /// How many pieces the model was given.
-    pub pieces: usize,
+    fn cpu(&self) -> Cpu {
+        Cpu::new(self.precision, self.without_vnni)
+    }
 }
 
 pub struct Encoder {
-    pub(crate) splitter: Splitter,
-    pub(crate) marking: Option<Marking>,
+    preparer: Preparer,
     engine: Engine,
-    pub(crate) width: usize,
     depth: usize,
-    max_pieces: usize,
 }
 
 enum Engine {
@@ -74,10 +66,15 @@ impl Engine {
         load.device.check()?;
         #[cfg(feature = "candle")]
         if load.device != Device::Cpu {
-            let transformer = Transformer::load(Candle::new(load)?, config, weights, depth)?;
+            let transformer = Transformer::load(
+                Candle::new(load.device, load.precision)?,
+                config,
+                weights,
+                depth,
+            )?;
             return Ok(Self::Candle(transformer.into()));
         }
-        let transformer = Transformer::load(Cpu::new(load), config, weights, depth)?;
+        let transformer = Transformer::load(load.cpu(), config, weights, depth)?;
         Ok(Self::Cpu(transformer.into()))
     }
 }
@@ -86,19 +83,14 @@ impl Encoder {
     pub fn load(checkpoint: &Checkpoint, load: Load) -> Result<Self> {
         let depth = load.depth.unwrap_or(checkpoint.depth());
         check_depth(depth, checkpoint.depth())?;
-        let (splitter, engine) = rayon::join(
-            || checkpoint.splitter(),
+        let (preparer, engine) = rayon::join(
+            || Preparer::load(checkpoint),
             || Engine::load(checkpoint, &load, depth),
         );
-        let splitter = splitter?;
-        let marking = (checkpoint.marked_pieces).map(|most| Marking::new(&splitter, most));
         Ok(Self {
-            marking: marking.transpose()?,
-            splitter,
+            preparer: preparer?,
             engine: engine?,
-            width: checkpoint.width(),
             depth,
-            max_pieces: checkpoint.config.max_pieces(),
         })
     }
 
@@ -158,7 +150,7 @@ impl Encoder {
                 let serial = rayon::ThreadPoolBuilder::new().num_threads(1).build();
                 let serial = serial.map_err(|error| Error::BadRequest(error.to_string()))?;
                 let work = move || {
-                    let mut worker = Worker::new(self, transformer, request);
+                    let mut worker = Worker::new(&self.preparer, transformer, request);
                     while let Some(finished) = worker.run_next(take).transpose() {
                         if sender.send(finished).is_err() {
                             break;
@@ -177,48 +169,6 @@ impl Encoder {
             }
             Ok(())
         })
-    }
-
-    /// A passage's piece ids, and the segments that its spans need.
-    pub(crate) fn prepare(
-        &self,
-        passage: &Passage,
-        request: &Request,
-    ) -> Result<(Vec<u32>, Vec<Segment>)> {
-        for &ByteRange { start, end } in passage.targets.iter().chain(&passage.bystanders) {
-            if passage.text.get(start..end).is_none() {
-                let length = passage.text.len();
-                return Err(Error::BadRequest(format!(
-                    "bytes {start} to {end} are not whole characters of a text of {length} bytes"
-                )));
-            }
-        }
-        if let Some(marking) = &self.marking {
-            return marking.mark(&self.splitter, passage);
-        }
-        let seen = segments::within_reach(passage, request.window, self.max_pieces);
-        let pieces = self.splitter.split(&passage.text[seen.start..seen.end])?;
-        let locate = |(index, span): (usize, &ByteRange)| {
-            let (start, end) = (
-                span.start.checked_sub(seen.start)?,
-                span.end.checked_sub(seen.start)?,
-            );
-            Some((index, pieces.covering(ByteRange { start, end })?))
-        };
-        let targets = (0..).zip(&passage.targets).filter_map(locate).collect();
-        let mut segments = segments::cut(
-            pieces.ids.len(),
-            targets,
-            request.window,
-            self.max_pieces - 2,
-        );
-        for (index, found) in (passage.targets.len()..)
-            .zip(&passage.bystanders)
-            .filter_map(locate)
-        {
-            segments::add_bystander(&mut segments, index, found);
-        }
-        Ok((pieces.ids, segments))
     }
 }
 

@@ -13,6 +13,8 @@ pub enum Error {
     Unsupported(String),
     #[error("the model file {} is damaged: {reason}", path.display())]
     Damaged { path: PathBuf, reason: String },
+    #[error("cannot use the adapter {adapter}: {reason}")]
+    Adapter { adapter: String, reason: String },
     #[error("{0}")]
     BadRequest(String),
     #[error("{0}")]
@@ -20,6 +22,20 @@ pub enum Error {
 }
 
 impl Error {
+    pub(crate) fn unavailable(model: &str, reason: impl Display) -> Self {
+        Self::Unavailable {
+            model: model.into(),
+            reason: reason.to_string(),
+        }
+    }
+
+    pub(crate) fn adapter(adapter: &str, reason: String) -> Self {
+        Self::Adapter {
+            adapter: adapter.into(),
+            reason,
+        }
+    }
+
     pub(crate) fn damaged(path: &Path, reason: impl Display) -> Self {
         Self::Damaged {
             path: path.to_owned(),

@@ -1,11 +1,10 @@
 //! The input of XL-LEXEME (Cassotti et al. 2023) and XL-DURel: a use with its target between `<t>`
 //! and `</t>`. Each part is tokenised alone, as it was in training.
 
-use crate::pieces::{PieceRange, Splitter};
+use crate::error::Result;
+use crate::pieces::{MARKERS, PieceRange, Splitter};
+use crate::request::Passage;
 use crate::segments::Segment;
-use crate::{Passage, Result};
-
-pub(crate) const MARKERS: [&str; 2] = ["<t>", "</t>"];
 
 pub(crate) struct Marking {
     markers: [Vec<u32>; 2],

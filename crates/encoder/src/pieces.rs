@@ -7,10 +7,25 @@ use serde::Deserialize;
 use tokenizers::models::wordpiece::WordPiece;
 use tokenizers::normalizers::BertNormalizer;
 use tokenizers::pre_tokenizers::bert::BertPreTokenizer;
-use tokenizers::{Model, Tokenizer};
+use tokenizers::{
+    DecoderWrapper, Model, NormalizerWrapper, PostProcessorWrapper, PreTokenizerWrapper,
+    TokenizerImpl,
+};
 
-use crate::marking::MARKERS;
-use crate::{ByteRange, Error, Result};
+use crate::error::{Error, Result};
+use crate::request::ByteRange;
+use crate::vocabulary::Vocabulary;
+
+/// What some models expect on either side of a target.
+pub(crate) const MARKERS: [&str; 2] = ["<t>", "</t>"];
+
+type Tokenizer = TokenizerImpl<
+    Vocabulary,
+    NormalizerWrapper,
+    PreTokenizerWrapper,
+    PostProcessorWrapper,
+    DecoderWrapper,
+>;
 
 pub(crate) struct Splitter {
     tokenizer: Tokenizer,
@@ -20,12 +35,35 @@ pub(crate) struct Splitter {
     reserved: Vec<u32>,
 }
 
-/// The part of `tokenizer_config.json` that a bare `vocab.txt` needs.
-#[derive(Default, Deserialize)]
-pub(crate) struct VocabularyOptions {
+/// The part of `tokenizer_config.json` that sets BERT's normaliser.
+#[derive(Clone, Debug, Default, Deserialize)]
+pub(crate) struct BertOptions {
     do_lower_case: Option<bool>,
     strip_accents: Option<bool>,
     tokenize_chinese_chars: Option<bool>,
+    tokenizer_class: Option<String>,
+}
+
+impl BertOptions {
+    /// Unless told, transformers lower-cases. For a cased model that would be silently wrong, so
+    /// the caller says what the model's other files suggest.
+    fn normalizer(&self, clean_text: bool, uncased: bool) -> BertNormalizer {
+        let chinese = self.tokenize_chinese_chars.unwrap_or(true);
+        BertNormalizer::new(
+            clean_text,
+            chinese,
+            self.strip_accents,
+            self.do_lower_case.unwrap_or(uncased),
+        )
+    }
+
+    /// transformers' generic classes take `tokenizer.json` as it is, and BERT's override it.
+    fn overrides(&self) -> bool {
+        !matches!(
+            self.tokenizer_class.as_deref(),
+            Some("PreTrainedTokenizerFast" | "TokenizersBackend")
+        )
+    }
 }
 
 /// A text as pieces, without the opening and closing ones.
@@ -49,20 +87,25 @@ impl PieceRange {
 }
 
 impl Splitter {
-    pub fn from_json(path: &Path) -> Result<Self> {
-        let tokenizer = Tokenizer::from_file(path).and_then(Self::new);
-        tokenizer.map_err(|error| Error::damaged(path, error))
+    pub fn from_json(path: &Path, options: Option<&BertOptions>) -> Result<Self> {
+        let build = || {
+            let mut tokenizer: Tokenizer = serde_json::from_slice(&std::fs::read(path)?)?;
+            if let Some(options) = options.filter(|options| options.overrides())
+                && let Some(NormalizerWrapper::BertNormalizer(stored)) = tokenizer.get_normalizer()
+            {
+                let normalizer = options.normalizer(stored.clean_text, stored.lowercase);
+                tokenizer.with_normalizer(Some(normalizer))?;
+            }
+            Self::new(tokenizer)
+        };
+        build().map_err(|error| Error::damaged(path, error))
     }
 
-    pub fn from_vocabulary(path: &Path, options: &VocabularyOptions) -> Result<Self> {
+    pub fn from_vocabulary(path: &Path, options: &BertOptions) -> Result<Self> {
         let build = || {
             let model = WordPiece::from_file(&path.to_string_lossy()).build()?;
-            // Lower-casing a cased model's input would be silently wrong, so look if not told.
-            let uncased = || model.token_to_id("A").is_none();
-            let lowercase = options.do_lower_case.unwrap_or_else(uncased);
-            let chinese = options.tokenize_chinese_chars.unwrap_or(true);
-            let normalizer = BertNormalizer::new(true, chinese, options.strip_accents, lowercase);
-            let mut tokenizer = Tokenizer::new(model);
+            let normalizer = options.normalizer(true, model.token_to_id("A").is_none());
+            let mut tokenizer = Tokenizer::new(Vocabulary::Other(Box::new(model.into())));
             tokenizer.with_normalizer(Some(normalizer))?;
             tokenizer.with_pre_tokenizer(Some(BertPreTokenizer));
             Self::new(tokenizer)
@@ -133,5 +176,25 @@ impl Pieces {
         let start = self.bytes.partition_point(|piece| piece.end <= span.start);
         let end = self.bytes.partition_point(|piece| piece.start < span.end);
         (start < end && span.start < span.end).then_some(PieceRange { start, end })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::checkpoint::Checkpoint;
+
+    #[test]
+    fn xlm_roberta_gets_the_pieces_that_the_library_alone_gives() {
+        let checkpoint = Checkpoint::open("FacebookAI/xlm-roberta-base", None).unwrap();
+        let ours = checkpoint.splitter().unwrap().tokenizer;
+        let file = checkpoint.folder().join("tokenizer.json");
+        let mut theirs = tokenizers::Tokenizer::from_file(file).unwrap();
+        theirs.set_encode_special_tokens(true);
+        let text = "Das Ackergeräth stand… Cafe\u{301} ﬁn 😀𓀀𓀁x <unk>a<s> 语言的意义会随时间改变。\
+                    Слова меняют значение ภาษาไทยไม่เว้นวรรค 1,000.5 aaaaaaaaaaaaaaaaaaaaaaa";
+        assert_eq!(
+            ours.encode(text, true).unwrap(),
+            theirs.encode(text, true).unwrap()
+        );
     }
 }

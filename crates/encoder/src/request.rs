@@ -1,4 +1,4 @@
-//! What a caller asks of the encoder.
+//! What a caller asks of the encoder, and what it gets.
 
 use std::fmt;
 use std::str::FromStr;
@@ -20,6 +20,16 @@ pub struct Passage<'a> {
     pub targets: Vec<ByteRange>,
     /// These get a vector only if a target's window holds them, and so cost almost nothing.
     pub bystanders: Vec<ByteRange>,
+}
+
+/// The vectors of one passage.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Encoded {
+    /// One for each target and then each bystander: the layer sets' vectors, end to end. A span
+    /// has none if the tokeniser dropped it, or if it is a bystander outside every window.
+    pub vectors: Vec<Option<Vec<f32>>>,
+    /// How many pieces the model was given.
+    pub pieces: usize,
 }
 
 /// What shapes the vectors, besides the model.
@@ -183,7 +193,7 @@ macro_rules! stored_as_text {
         }
     )*};
 }
-stored_as_text!(LayerSet, Window, crate::Device);
+stored_as_text!(LayerSet, Window, crate::device::Device);
 
 #[cfg(test)]
 mod tests {

@@ -1,7 +1,7 @@
 //! Cuts a passage into the stretches that the model sees.
 
 use crate::pieces::PieceRange;
-use crate::{ByteRange, Passage, Window};
+use crate::request::{ByteRange, Passage, Window};
 
 /// A stretch of a passage that is encoded as one input.
 #[derive(Debug, PartialEq)]

@@ -1,8 +1,8 @@
 //! The forward pass of a BERT-style encoder (Devlin et al. 2019), over any [`Backend`].
 
-use crate::Result;
 use crate::backend::{Attention, Backend, Dense, Norm};
 use crate::checkpoint::{Config, Table, Weights};
+use crate::error::Result;
 
 /// Inputs laid end to end, with no padding.
 #[derive(Default)]
@@ -139,6 +139,10 @@ impl<B: Backend> Transformer<B> {
             model.layers.push(layer);
         }
         Ok(model)
+    }
+
+    pub fn width(&self) -> usize {
+        self.config.hidden_size
     }
 
     /// The states of the batch's wanted rows after each of `layers`, which must rise.

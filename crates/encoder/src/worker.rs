@@ -1,13 +1,15 @@
 //! Fills batches, runs them and pools their states into vectors.
 
 use crate::backend::Backend;
+use crate::error::Result;
+use crate::preparer::Preparer;
+use crate::request::{Encoded, Passage, Request};
 use crate::segments::Segment;
 use crate::transformer::{Batch, Transformer, Workspace};
-use crate::{Encoded, Encoder, Passage, Request, Result};
 
 /// One thread's share of the work.
 pub(crate) struct Worker<'a, B: Backend> {
-    encoder: &'a Encoder,
+    preparer: &'a Preparer,
     transformer: &'a Transformer<B>,
     request: &'a Request,
     /// Every layer that some layer set needs, in rising order.
@@ -21,7 +23,7 @@ pub(crate) struct Worker<'a, B: Backend> {
 
 impl<'a, B: Backend> Worker<'a, B> {
     pub fn new(
-        encoder: &'a Encoder,
+        preparer: &'a Preparer,
         transformer: &'a Transformer<B>,
         request: &'a Request,
     ) -> Self {
@@ -34,7 +36,7 @@ impl<'a, B: Backend> Worker<'a, B> {
         let layers = (0..=request.depth()).filter(is_needed).collect();
         let (workspace, batch, spans, results) = Default::default();
         Self {
-            encoder,
+            preparer,
             transformer,
             request,
             layers,
@@ -55,7 +57,7 @@ impl<'a, B: Backend> Worker<'a, B> {
         while taken < full
             && let Some((index, passage)) = take()
         {
-            let (ids, segments) = self.encoder.prepare(&passage, self.request)?;
+            let (ids, segments) = self.preparer.prepare(&passage, self.request)?;
             let vectors = vec![None; passage.targets.len() + passage.bystanders.len()];
             let pieces = segments
                 .iter()
@@ -75,7 +77,7 @@ impl<'a, B: Backend> Worker<'a, B> {
     }
 
     fn add(&mut self, ids: &[u32], Segment { extent, spans }: Segment) {
-        let (batch, splitter) = (&mut self.batch, &self.encoder.splitter);
+        let (batch, splitter) = (&mut self.batch, &self.preparer.splitter);
         let first = batch.ids.len();
         batch.push(
             [
@@ -87,7 +89,7 @@ impl<'a, B: Backend> Worker<'a, B> {
         );
         let row_of = |piece: usize| first + 1 + piece - extent.start;
         for (index, pieces) in spans {
-            let rows = match self.encoder.marking {
+            let rows = match self.preparer.marking {
                 Some(_) => first..batch.ids.len(),
                 None => row_of(pieces.start)..row_of(pieces.end),
             };
@@ -107,7 +109,7 @@ impl<'a, B: Backend> Worker<'a, B> {
         let states = self
             .transformer
             .forward(&batch, &self.layers, &mut self.workspace)?;
-        let width = self.encoder.width;
+        let width = self.transformer.width();
         for (passage, span, rows) in self.spans.drain(..) {
             let first = batch.wanted_index(rows.start);
             let mut vector = vec![0.0; self.request.layer_sets.len() * width];

@@ -13,6 +13,7 @@ use crate::transfer::{Progress, Transfer};
 /// A commit of a model, and what its files must hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Pin {
+    pub name: &'static str,
     pub revision: &'static str,
     /// Each file's name and SHA-256. The model is taken to have no other files.
     pub files: &'static [(&'static str, &'static str)],
@@ -59,10 +60,10 @@ impl Repository {
     }
 
     /// Each file is checked against the pin once, as it enters the cache.
-    pub fn pinned(name: &str, pin: Pin) -> Result<Self> {
+    pub fn pinned(pin: Pin) -> Result<Self> {
         Ok(Self {
             pin: Some(pin),
-            ..Self::new(name, Some(pin.revision))?
+            ..Self::new(pin.name, Some(pin.revision))?
         })
     }
 

@@ -14,11 +14,12 @@ const MODEL: &str = ".cache/huggingface/hub/models--some--model";
 fn client(wanted: &str) -> Result<String> {
     let (file, revision) = wanted.split_once('@').unwrap_or((wanted, "main"));
     let pin = Pin {
+        name: "some/model",
         revision: COMMIT,
         files: &[("weights", SHA256)],
     };
     let repository = match revision {
-        "pin" => Repository::pinned("some/model", pin)?,
+        "pin" => Repository::pinned(pin)?,
         _ => Repository::new("some/model", Some(revision))?,
     };
     let Some(path) = repository.get(file, &|_, _| ())? else {

@@ -10,7 +10,9 @@ use candle_core::{DType, Tensor};
 
 use crate::backend::{Attention, Backend, Dense, Norm};
 use crate::checkpoint::Activation;
-use crate::{Device, Error, Load, Precision, Result};
+use crate::device::Device;
+use crate::error::{Error, Result};
+use crate::request::Precision;
 
 pub(crate) struct Candle {
     device: candle_core::Device,
@@ -37,13 +39,13 @@ impl From<candle_core::Error> for Error {
 }
 
 impl Candle {
-    pub fn new(load: &Load) -> Result<Self> {
-        let device = match load.device {
+    pub fn new(device: Device, precision: Precision) -> Result<Self> {
+        let device = match device {
             Device::Cuda(number) => candle_core::Device::new_cuda(number)?,
             Device::Metal => candle_core::Device::new_metal(0)?,
             Device::Cpu | Device::CandleCpu => candle_core::Device::Cpu,
         };
-        let float = match load.precision {
+        let float = match precision {
             Precision::Fast => DType::F16,
             Precision::Exact => DType::F32,
         };

@@ -5,7 +5,8 @@ use std::path::Path;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::{Error, Result};
+use crate::error::{Error, Result};
+use crate::json::read_json;
 
 #[derive(Clone, Debug, Deserialize)]
 pub(crate) struct Config {
@@ -40,7 +41,7 @@ fn bert_epsilon() -> f32 {
 
 impl Config {
     pub fn read(path: &Path) -> Result<Self> {
-        let json: Value = super::read_json(path)?;
+        let json: Value = read_json(path)?;
         let text = |key: &str, default| json[key].as_str().unwrap_or(default);
         let unsupported = |what, name| Err(Error::Unsupported(format!("the {what} '{name}'")));
 

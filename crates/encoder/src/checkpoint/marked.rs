@@ -2,27 +2,17 @@
 
 use std::path::Path;
 
-use serde::Deserialize;
 use serde_json::Value;
 
-use super::read_json;
-use super::source::Source;
-use crate::marking::MARKERS;
-use crate::{Error, Result};
+use crate::checkpoint::source::Source;
+use crate::error::{Error, Result};
+use crate::json::read_json;
 
 /// What XL-LEXEME and XL-DURel were trained with.
 const USUAL_MAX_PIECES: usize = 128;
 
-/// Whether the model has the markers in its vocabulary, or is one of those known to take them.
-pub(super) fn is_marked(folder: &Path) -> bool {
-    #[derive(Deserialize)]
-    struct Tokenizer {
-        added_tokens: Vec<Value>,
-    }
-    let has_markers = |file: Tokenizer| {
-        let has = |marker: &&str| (file.added_tokens.iter()).any(|t| t["content"] == **marker);
-        MARKERS.iter().all(has)
-    };
+/// Whether the model is one of those known to take the markers.
+pub(super) fn is_named_as_marked(folder: &Path) -> bool {
     // In the Hugging Face cache, the name is two folders up.
     let named = match folder.parent() {
         Some(parent) if parent.ends_with("snapshots") => parent.parent().unwrap_or(parent),
@@ -33,7 +23,6 @@ pub(super) fn is_marked(folder: &Path) -> bool {
     ["xllexeme", "xldurel"]
         .iter()
         .any(|known| name.contains(known))
-        || read_json(&folder.join("tokenizer.json")).is_ok_and(has_markers)
 }
 
 /// The longest input that the model is meant for. Fails if its vector is not a plain mean.

@@ -1,53 +1,95 @@
 //! A model's files: where they are, and what they hold.
 
 mod config;
+mod identity;
 mod marked;
 mod source;
+mod tokeniser;
 mod weights;
 
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
-use xxhash_rust::xxh3::Xxh3;
+use sensedrift_download::hub::Pin;
+use xxhash_rust::xxh3::xxh3_128;
 
 pub(crate) use config::{Activation, Config};
 pub use source::DownloadWatcher;
 use source::Source;
+use tokeniser::Tokeniser;
 pub(crate) use weights::{Table, Weights};
 
+use crate::adapter::Adapter;
+use crate::error::{Error, Result};
 use crate::pieces::Splitter;
-use crate::{Error, LayerSet, Pooling, Result};
+use crate::request::{LayerSet, Pooling};
 
 /// A model's files, found and checked but not loaded.
 pub struct Checkpoint {
     source: Source,
     folder: PathBuf,
+    tokeniser: Tokeniser,
     pub(crate) config: Config,
     pub(crate) weights: Weights,
     /// With marked pooling, the longest input.
     pub(crate) marked_pieces: Option<usize>,
+    signature: OnceLock<String>,
+    /// Identifies the files, for the fingerprint.
+    contents: OnceLock<String>,
 }
 
-const TOKENIZER_FILES: &[&str] = &["tokenizer.json", "vocab.txt"];
+const WEIGHT_FILES: &[&str] = &["model.safetensors", "pytorch_model.bin"];
 
 impl Checkpoint {
     /// Opens a folder, or else a Hugging Face name, which is downloaded unless already cached.
+    /// Either may end in `@` and a [`revision`](Self::revision); a name also takes a branch or tag.
     pub fn open(name_or_folder: &str, watcher: Option<DownloadWatcher>) -> Result<Self> {
-        let source = Source::new(name_or_folder, watcher)?;
+        Self::open_with_pins(name_or_folder, &[], watcher)
+    }
+
+    /// Like [`open`](Self::open), but a name that has a pin is fetched at the pin's revision and
+    /// checked against it, unless it is given with another revision.
+    pub fn open_with_pins(
+        name_or_folder: &str,
+        pins: &[Pin],
+        watcher: Option<DownloadWatcher>,
+    ) -> Result<Self> {
+        let source = Source::new(name_or_folder, pins, watcher)?;
         let (config, folder) = source.parse(&["config.json"], |path| {
             Ok((Config::read(path)?, path.with_file_name("")))
         })?;
-        source.parse(TOKENIZER_FILES, |_| Ok(()))?;
-        let weights = source.parse(&["model.safetensors", "pytorch_model.bin"], Weights::open)?;
-        let pooling = marked::is_marked(&folder).then_some(Pooling::Marked);
+        let tokeniser = Tokeniser::find(&source, source.at_hand(WEIGHT_FILES).is_some())?;
+        let weights = source.parse(WEIGHT_FILES, Weights::open)?;
+        let is_marked = tokeniser.has_markers || marked::is_named_as_marked(&folder);
         let checkpoint = Self {
             source,
             folder,
+            tokeniser,
             config,
             weights,
             marked_pieces: None,
+            signature: OnceLock::new(),
+            contents: OnceLock::new(),
         };
-        checkpoint.with_pooling(pooling)
+        if let Some(wanted) = checkpoint.source.folder_revision()
+            && !checkpoint.has_signature(wanted)?
+        {
+            let found = checkpoint.signature()?;
+            let reason = format!("the weights in that folder have the revision {found}");
+            return Err(Error::unavailable(name_or_folder, reason));
+        }
+        checkpoint.with_pooling(is_marked.then_some(Pooling::Marked))
+    }
+
+    /// Merges `adapter` into the weights whenever they are loaded, in place of any earlier one.
+    /// Fails if its shapes do not fit.
+    pub fn with_adapter(mut self, adapter: Adapter) -> Result<Self> {
+        self.weights.adapt(adapter)?;
+        Ok(self)
+    }
+
+    pub fn adapter(&self) -> Option<&Adapter> {
+        self.weights.adapter()
     }
 
     /// Overrides the pooling that the model's files suggest, unless given `None`.
@@ -93,58 +135,58 @@ impl Checkpoint {
 
     /// The Hugging Face commit, or for a folder the [`signature`](Self::signature).
     pub fn revision(&self) -> Result<String> {
-        match (&self.source, self.folder.file_name()) {
-            (Source::Hub(_), Some(commit)) => Ok(commit.to_string_lossy().into_owned()),
-            _ => self.signature(),
+        match self.source.commit() {
+            Some(commit) => Ok(commit.into()),
+            None => self.signature(),
         }
     }
 
-    /// Identifies the trained weights, whatever their file format, name or place.
+    /// Identifies the trained weights, whatever their file format, name, place or adapter. It
+    /// samples every tensor of the encoder.
     pub fn signature(&self) -> Result<String> {
-        let mut hash = Xxh3::new();
-        for layer in 0..self.depth() {
-            let name = format!("encoder.layer.{layer}.attention.self.value.weight");
-            let mut row = vec![0.0; self.width()];
-            let table = self.weights.table(&name, self.width())?;
-            table.add_row(0, &mut row)?;
-            row.iter()
-                .for_each(|value| hash.update(&value.to_le_bytes()));
-        }
-        Ok(format!("{:016x}", hash.digest()))
+        remember(&self.signature, || identity::signature(&self.weights))
     }
 
-    /// Changes whenever a file that shapes the vectors does, without reading them all.
+    /// The weaker signature that heads of format 1 store.
+    pub fn first_row_signature(&self) -> Result<String> {
+        identity::first_row_signature(&self.weights, self.depth())
+    }
+
+    /// Whether a stored signature, of either kind, is this model's.
+    pub fn has_signature(&self, stored: &str) -> Result<bool> {
+        Ok(self.first_row_signature()? == stored || self.signature()? == stored)
+    }
+
+    /// Changes whenever the vectors might, and not with the files' place or dates.
     pub fn fingerprint(&self) -> Result<u128> {
-        let mut hash = Xxh3::new();
-        hash.update(format!("{}{:?}", self.signature()?, self.config).as_bytes());
-        hash.update(&self.marked_pieces.unwrap_or(0).to_le_bytes());
-        let names = TOKENIZER_FILES.iter().chain(&["tokenizer_config.json"]);
-        for path in names
-            .map(|name| self.folder.join(name))
-            .chain([self.weights.path().into()])
-        {
-            let stamp = fs::metadata(path)
-                .ok()
-                .map(|file| (file.len(), file.modified().ok()));
-            hash.update(format!("{stamp:?}").as_bytes());
-        }
-        Ok(hash.digest128())
+        let contents = remember(&self.contents, || {
+            // A commit's weights never change, which saves reading them all.
+            let weights = match self.source.commit() {
+                Some(commit) => commit.into(),
+                None => identity::contents(self.weights.path())?.to_string(),
+            };
+            let tokeniser = identity::contents(&self.tokeniser.path)?;
+            Ok(format!(
+                "{} {weights} {tokeniser}",
+                self.first_row_signature()?
+            ))
+        })?;
+        let adapter = self.adapter().map(Adapter::id);
+        let settings = (
+            &self.config,
+            &self.tokeniser.options,
+            self.marked_pieces,
+            adapter,
+        );
+        Ok(xxh3_128(format!("{contents} {settings:?}").as_bytes()))
     }
 
     pub(crate) fn splitter(&self) -> Result<Splitter> {
-        self.source.parse(TOKENIZER_FILES, |path| {
-            if path.ends_with("tokenizer.json") {
-                return Splitter::from_json(path);
-            }
-            let options = self
-                .source
-                .parse_if_present(&["tokenizer_config.json"], read_json)?;
-            Splitter::from_vocabulary(path, &options.unwrap_or_default())
-        })
+        self.tokeniser.load(&self.source)
     }
 }
 
-fn read_json<T: serde::de::DeserializeOwned>(path: &Path) -> Result<T> {
-    let bytes = fs::read(path).map_err(|error| Error::damaged(path, error))?;
-    serde_json::from_slice(&bytes).map_err(|error| Error::damaged(path, error))
+fn remember(cell: &OnceLock<String>, compute: impl Fn() -> Result<String>) -> Result<String> {
+    let value = cell.get().cloned().map_or_else(compute, Ok)?;
+    Ok(cell.get_or_init(|| value).clone())
 }

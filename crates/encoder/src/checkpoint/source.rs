@@ -2,66 +2,91 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
 
-use hf_hub::progress::{DownloadEvent, Progress, ProgressEvent, ProgressHandler};
-use hf_hub::{HFClient, HFError, HFRepositorySync, RepoTypeModel};
+use sensedrift_download::hub::{Pin, Repository};
 
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 /// Told the bytes received so far and the size of the file being downloaded.
 pub type DownloadWatcher = Arc<dyn Fn(u64, u64) + Send + Sync>;
 
-pub(super) enum Source {
-    Folder(PathBuf),
-    Hub(Hub),
+pub(super) struct Source {
+    /// As the caller wrote it.
+    model: String,
+    place: Place,
+}
+
+enum Place {
+    Folder {
+        path: PathBuf,
+        revision: Option<String>,
+    },
+    Hub(Repository, DownloadWatcher),
 }
 
 impl Source {
-    pub fn new(name: &str, watcher: Option<DownloadWatcher>) -> Result<Self> {
-        if Path::new(name).is_dir() {
-            return Ok(Self::Folder(name.into()));
-        }
-        let unavailable = |reason: String| Error::Unavailable {
-            model: name.into(),
-            reason,
+    pub fn new(model: &str, pins: &[Pin], watcher: Option<DownloadWatcher>) -> Result<Self> {
+        let (name, revision) = match model.rsplit_once('@') {
+            Some((name, revision)) if !Path::new(model).is_dir() => (name, Some(revision)),
+            _ => (model, None),
         };
-        let is_name_part = |part: &str| {
-            part.starts_with(|first: char| first.is_ascii_alphanumeric())
-                && part
-                    .chars()
-                    .all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
+        let place = if Path::new(name).is_dir() {
+            Place::Folder {
+                path: name.into(),
+                revision: revision.map(str::to_owned),
+            }
+        } else if Repository::is_name(name) {
+            let applies =
+                |pin: &&Pin| pin.name == name && revision.is_none_or(|it| it == pin.revision);
+            let repository = match pins.iter().find(applies) {
+                Some(&pin) => Repository::pinned(pin),
+                None => Repository::new(name, revision),
+            };
+            let repository = repository.map_err(|error| Error::unavailable(model, error))?;
+            Place::Hub(repository, watcher.unwrap_or_else(|| Arc::new(|_, _| ())))
+        } else {
+            let reason = "it is neither a folder nor a Hugging Face name";
+            return Err(Error::unavailable(model, reason));
         };
-        if name.split('/').count() > 2 || !name.split('/').all(is_name_part) {
-            return Err(unavailable(
-                "it is neither a folder nor a Hugging Face name".into(),
-            ));
+        let model = model.into();
+        Ok(Self { model, place })
+    }
+
+    /// The Hugging Face commit; none for a folder.
+    pub fn commit(&self) -> Option<&str> {
+        match &self.place {
+            Place::Folder { .. } => None,
+            Place::Hub(repository, _) => repository.commit(),
         }
-        let client = HFClient::builder()
-            .retry_max_attempts(2)
-            .retry_base_delay(Duration::from_millis(250))
-            .build_sync()
-            .map_err(|error| unavailable(error.to_string()))?;
-        let (owner, model) = hf_hub::split_id(name);
-        let offline = std::env::var("HF_HUB_OFFLINE")
-            .is_ok_and(|value| ["1", "on", "yes", "true"].contains(&&*value.to_lowercase()));
-        Ok(Self::Hub(Hub {
-            repository: client.model(owner, model),
-            offline,
-            watcher,
-        }))
+    }
+
+    /// The revision that a folder was named with, which only its weights can confirm.
+    pub fn folder_revision(&self) -> Option<&str> {
+        match &self.place {
+            Place::Folder { revision, .. } => revision.as_deref(),
+            Place::Hub(..) => None,
+        }
+    }
+
+    /// The first of `names` that needs no download.
+    pub fn at_hand<'a>(&self, names: &[&'a str]) -> Option<(&'a str, PathBuf)> {
+        let path = |name| match &self.place {
+            Place::Folder { path, .. } => Some(path.join(name)).filter(|path| path.exists()),
+            Place::Hub(repository, _) => repository.cached(name),
+        };
+        names.iter().find_map(|&name| Some((name, path(name)?)))
     }
 
     /// Parses the first of `names` that the model has.
     pub fn parse<T>(&self, names: &[&str], parse: impl Fn(&Path) -> Result<T>) -> Result<T> {
-        self.parse_if_present(names, parse)?
-            .ok_or_else(|| Error::Unavailable {
-                model: match self {
-                    Self::Folder(folder) => folder.display().to_string(),
-                    Self::Hub(hub) => hub.repository.repo_path(),
-                },
-                reason: format!("it has no {}", names.join(" or ")),
-            })
+        self.parse_if_present(names, parse)?.ok_or_else(|| {
+            let names = names.join(" or ");
+            let reason = match self.place {
+                Place::Folder { .. } => format!("it has no {names}"),
+                Place::Hub(..) => format!("it is not a folder, and the hub has no {names} for it"),
+            };
+            Error::unavailable(&self.model, reason)
+        })
     }
 
     pub fn parse_if_present<T>(
@@ -69,105 +94,29 @@ impl Source {
         names: &[&str],
         parse: impl Fn(&Path) -> Result<T>,
     ) -> Result<Option<T>> {
-        match self {
-            Self::Folder(folder) => {
-                let mut paths = names.iter().map(|name| folder.join(name));
-                paths
-                    .find(|path| path.exists())
-                    .map(|path| parse(&path))
-                    .transpose()
+        let Some((name, path)) = self.find(names)? else {
+            return Ok(None);
+        };
+        match (parse(&path), &self.place) {
+            // An error page or a cut download can end up in the cache as the file.
+            (Err(damage @ Error::Damaged { .. }), Place::Hub(repository, watcher)) => {
+                let again = repository.get_again(name, &**watcher);
+                parse(&again.ok().flatten().ok_or(damage)?).map(Some)
             }
-            Self::Hub(hub) => {
-                let Some((name, path)) = hub.find(names)? else {
-                    return Ok(None);
-                };
-                match parse(&path) {
-                    // An error page or a cut download can end up in the cache as the file.
-                    Err(damage @ Error::Damaged { .. }) if !hub.offline => {
-                        parse(&hub.fetch(name, Fetch::Again).or(Err(damage))?).map(Some)
-                    }
-                    parsed => parsed.map(Some),
-                }
-            }
+            (parsed, _) => parsed.map(Some),
         }
     }
-}
 
-pub(super) struct Hub {
-    repository: HFRepositorySync<RepoTypeModel>,
-    offline: bool,
-    watcher: Option<DownloadWatcher>,
-}
-
-#[derive(PartialEq)]
-enum Fetch {
-    FromCache,
-    IfMissing,
-    Again,
-}
-
-impl Hub {
     fn find<'a>(&self, names: &[&'a str]) -> Result<Option<(&'a str, PathBuf)>> {
-        let mut unknown = Vec::new();
-        for &name in names {
-            match self.fetch(name, Fetch::FromCache) {
-                Ok(path) => return Ok(Some((name, path))),
-                Err(HFError::EntryNotFound { .. }) => {}
-                Err(_) => unknown.push(name),
-            }
-        }
-        let model = self.repository.repo_path();
-        for name in unknown {
-            if self.offline {
-                let reason = format!("its {name} is not cached, and HF_HUB_OFFLINE is set");
-                return Err(Error::Unavailable { model, reason });
-            }
-            match self.fetch(name, Fetch::IfMissing) {
-                Ok(path) => return Ok(Some((name, path))),
-                Err(HFError::EntryNotFound { .. }) => {}
-                Err(error) => {
-                    let reason = format!(
-                        "it is not a folder, and downloading its {name} failed ({error}). \
-                         Check the name and the network connection"
-                    );
-                    return Err(Error::Unavailable { model, reason });
+        let found = self.at_hand(names);
+        if let (None, Place::Hub(repository, watcher)) = (&found, &self.place) {
+            for &name in names {
+                let path = repository.get(name, &**watcher);
+                if let Some(path) = path.map_err(|error| Error::unavailable(&self.model, error))? {
+                    return Ok(Some((name, path)));
                 }
             }
         }
-        Ok(None)
-    }
-
-    fn fetch(&self, name: &str, how: Fetch) -> Result<PathBuf, HFError> {
-        self.repository
-            .download_file()
-            .filename(name)
-            .local_files_only(how == Fetch::FromCache)
-            .force_download(how == Fetch::Again)
-            .maybe_progress(
-                self.watcher
-                    .clone()
-                    .map(|watcher| Progress::new(Relay(watcher))),
-            )
-            .send()
-    }
-}
-
-struct Relay(DownloadWatcher);
-
-impl ProgressHandler for Relay {
-    fn on_progress(&self, event: &ProgressEvent) {
-        match event {
-            ProgressEvent::Download(DownloadEvent::Progress { files }) => {
-                files
-                    .iter()
-                    .for_each(|file| self.0(file.bytes_completed, file.total_bytes));
-            }
-            ProgressEvent::Download(DownloadEvent::AggregateProgress {
-                bytes_completed,
-                total_bytes,
-                ..
-            }) => self.0(*bytes_completed, *total_bytes),
-            _ => {}
-        }
+        Ok(found)
     }
 }

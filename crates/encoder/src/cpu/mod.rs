@@ -22,7 +22,8 @@ use rten_simd::SimdOp;
 
 use crate::backend::{Attention, Backend, Dense, Norm};
 use crate::checkpoint::Activation;
-use crate::{Load, Precision, Result};
+use crate::error::Result;
+use crate::request::Precision;
 
 pub(crate) struct Cpu {
     /// None for exact arithmetic.
@@ -41,10 +42,10 @@ pub(crate) struct Scratch {
 }
 
 impl Cpu {
-    pub fn new(load: &Load) -> Self {
-        let fast = load.precision == Precision::Fast;
+    pub fn new(precision: Precision, without_vnni: bool) -> Self {
+        let fast = precision == Precision::Fast;
         Self {
-            int8: fast.then(|| Kernel::best(load.without_vnni)),
+            int8: fast.then(|| Kernel::best(without_vnni)),
         }
     }
 

@@ -2,30 +2,20 @@
 
 use super::*;
 
-/// The mean cosine after standardising each dimension, for the worst of three layer sets.
 pub fn agreement(model: &str, load: Load) -> f32 {
-    let checkpoint = open(model);
+    agreement_with(&open(model), load, &stored("vectors.safetensors", model))
+}
+
+/// The mean cosine after standardising each dimension, for the worst of three layer sets.
+pub fn agreement_with(checkpoint: &Checkpoint, load: Load, expected: &[f32]) -> f32 {
     let (depth, width) = (checkpoint.depth(), checkpoint.width());
     let request = request(&format!("0,{depth},1+{depth}"), Window::Full);
     let mut ours = vectors(
-        &Encoder::load(&checkpoint, load).unwrap(),
+        &Encoder::load(checkpoint, load).unwrap(),
         &sentences(),
         &request,
     );
-
-    let bytes = std::fs::read(fixture("vectors.safetensors")).unwrap();
-    let stored = safetensors::SafeTensors::deserialize(&bytes)
-        .unwrap()
-        .tensor(model)
-        .unwrap();
-    let values: Vec<f32> = stored
-        .data()
-        .as_chunks()
-        .0
-        .iter()
-        .map(|bits| f32::from_le_bytes(*bits))
-        .collect();
-    let mut theirs: Vec<Vec<f32>> = values.chunks(3 * width).map(Vec::from).collect();
+    let mut theirs: Vec<Vec<f32>> = expected.chunks(3 * width).map(Vec::from).collect();
     assert_eq!(ours.len(), theirs.len());
 
     let count = theirs.len() as f32;

@@ -4,16 +4,9 @@ use super::*;
 
 /// The error from using a copy of `model` after `damage` has been done to one of its files.
 fn error_after(model: &str, file: &str, damage: impl Fn(Vec<u8>) -> Vec<u8>) -> String {
-    let folder = tempfile::tempdir().unwrap();
-    for entry in fs::read_dir(fixture(model)).unwrap().map(Result::unwrap) {
-        let bytes = fs::read(entry.path()).unwrap();
-        let bytes = if entry.file_name() == file {
-            damage(bytes)
-        } else {
-            bytes
-        };
-        fs::write(folder.path().join(entry.file_name()), bytes).unwrap();
-    }
+    let folder = copy(model);
+    let path = folder.path().join(file);
+    fs::write(&path, damage(fs::read(&path).unwrap())).unwrap();
     let encoder = Checkpoint::open(folder.path().to_str().unwrap(), None)
         .and_then(|found| Encoder::load(&found, Load::default()));
     encoder

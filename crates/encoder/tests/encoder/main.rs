@@ -1,11 +1,16 @@
 mod accuracy;
+mod adapters;
 mod behaviour;
 mod devices;
 mod faults;
+mod identity;
 mod marked;
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
+use safetensors::SafeTensors;
+use safetensors::tensor::TensorView;
 use sensedrift_encoder::{
     ByteRange, Checkpoint, Encoder, Load, Passage, Precision, Request, Window,
 };
@@ -16,6 +21,48 @@ fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR"))
         .join("tests/fixtures")
         .join(name)
+}
+
+/// A temporary copy of a fixture's files.
+fn copy(name: &str) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for entry in fs::read_dir(fixture(name)).unwrap().map(Result::unwrap) {
+        fs::copy(entry.path(), folder.path().join(entry.file_name())).unwrap();
+    }
+    folder
+}
+
+/// A safetensors file after `edit` has changed each tensor's name or bytes.
+fn edited(file: &Path, edit: impl Fn(&mut String, &mut [u8])) -> Vec<u8> {
+    let bytes = fs::read(file).unwrap();
+    let mut tensors = Vec::new();
+    for (mut name, view) in SafeTensors::deserialize(&bytes).unwrap().tensors() {
+        let mut data = view.data().to_vec();
+        edit(&mut name, &mut data);
+        tensors.push((name, view, data));
+    }
+    let views = tensors.iter().map(|(name, old, data)| {
+        (
+            name,
+            TensorView::new(old.dtype(), old.shape().to_vec(), data).unwrap(),
+        )
+    });
+    safetensors::serialize(views, None).unwrap()
+}
+
+/// The f32 values of a tensor among the fixtures.
+fn stored(file: &str, tensor: &str) -> Vec<f32> {
+    let bytes = fs::read(fixture(file)).unwrap();
+    let view = SafeTensors::deserialize(&bytes)
+        .unwrap()
+        .tensor(tensor)
+        .unwrap();
+    view.data()
+        .as_chunks()
+        .0
+        .iter()
+        .map(|bits| f32::from_le_bytes(*bits))
+        .collect()
 }
 
 /// A fixture's folder, or else a Hugging Face name.
@@ -75,7 +122,7 @@ fn passage(marked: &str) -> Passage<'static> {
 
 fn sentences() -> Vec<Passage<'static>> {
     let marked: Vec<String> =
-        serde_json::from_slice(&std::fs::read(fixture("sentences.json")).unwrap()).unwrap();
+        serde_json::from_slice(&fs::read(fixture("sentences.json")).unwrap()).unwrap();
     marked.iter().map(|text| passage(text)).collect()
 }
 
