@@ -6,6 +6,9 @@ pub const RECORD_BYTES: usize = 64 << 20;
 pub const NESTING: usize = 128;
 /// Columns of a table.
 pub const COLUMNS: usize = 16_384;
+/// Fields that a document keeps, and the bytes of each value.
+pub const FIELDS: usize = 100;
+pub const FIELD_BYTES: usize = 500;
 /// Periods or groups in one run.
 pub const PERIODS: usize = 1000;
 

@@ -102,12 +102,10 @@ impl ReadOptions {
         {
             return invalid("--min-uses and --max-uses must be at least 2");
         }
-        if self
-            .min_uses
-            .zip(self.max_uses)
-            .is_some_and(|(min, max)| min > max)
-        {
-            return invalid("--min-uses is above --max-uses, so no word could be scored");
+        if self.every.is_some() && self.group_column.is_some() {
+            return invalid(
+                "--every makes periods of dates and --group-column of groups; give one of them",
+            );
         }
         self.text_encoding()?;
         self.language().map(drop)

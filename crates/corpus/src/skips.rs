@@ -4,20 +4,26 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use crate::Skipped;
+use crate::sample::Skipped;
 
 const EXAMPLES: usize = 5;
 
-/// Keeps the alphabetically first examples, so that the order of reading does not show.
+/// Counts by cause. Keeps the alphabetically first examples, so that the order of reading does not show.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Skips(BTreeMap<String, (u64, BTreeSet<String>)>);
+pub struct Skips(BTreeMap<String, (u64, BTreeSet<String>)>);
 
 impl Skips {
+    /// `reason` reads after a count, as in "documents with no date".
     pub fn add(&mut self, reason: &str, example: impl Into<String>) {
         self.add_many(reason, 1, [example.into()]);
     }
 
-    fn add_many(&mut self, reason: &str, count: u64, examples: impl IntoIterator<Item = String>) {
+    pub fn add_many(
+        &mut self,
+        reason: &str,
+        count: u64,
+        examples: impl IntoIterator<Item = String>,
+    ) {
         let (total, kept) = self.0.entry(reason.to_owned()).or_default();
         *total += count;
         kept.extend(examples);

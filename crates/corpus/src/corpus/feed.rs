@@ -9,6 +9,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::Corpus;
 use crate::dates::Date;
+use crate::fields::Fields;
 use crate::formats::{self, BLOCK_BYTES, Body, Heading, Sink};
 use crate::input::Source;
 use crate::periods::{Periods, Placing};
@@ -24,11 +25,12 @@ pub(crate) struct Origin {
     /// Stands for the document in sampling. It does not depend on the order of rows.
     pub key: u64,
     pub has_group: bool,
+    pub fields: Fields,
 }
 
-pub(crate) struct Block {
+pub(crate) struct Chunk {
     pub origin: Arc<Origin>,
-    /// The bytes of the document before this block.
+    /// The bytes of the document before this chunk.
     pub offset: u64,
     pub bytes: u64,
     pub body: Body,
@@ -50,8 +52,8 @@ impl Census {
     }
 }
 
-/// Takes some blocks, and whether they are the last of their file.
-type Emit<'a> = dyn FnMut(Vec<Block>, bool) -> Result<()> + 'a;
+/// Takes some chunks, and whether they are the last of their file.
+type Emit<'a> = dyn FnMut(Vec<Chunk>, bool) -> Result<()> + 'a;
 
 impl Corpus {
     pub(super) fn read_source(
@@ -88,7 +90,7 @@ struct Feed<'a, 'b> {
     current: Option<Current>,
     /// How far each document has come that may go on in a later row.
     offsets: HashMap<u64, u64>,
-    batch: Vec<Block>,
+    batch: Vec<Chunk>,
     batch_bytes: u64,
 }
 
@@ -183,6 +185,7 @@ impl Sink for Feed<'_, '_> {
                         period,
                         key,
                         has_group: group.is_some(),
+                        fields: Fields::default(),
                     }),
                 });
             }
@@ -225,7 +228,7 @@ impl Sink for Feed<'_, '_> {
                 .or_default() += 1;
             limits::check_periods(self.census.documents.len())?;
         }
-        self.batch.push(Block {
+        self.batch.push(Chunk {
             origin: current.origin.clone(),
             offset: current.offset,
             bytes,
@@ -238,6 +241,10 @@ impl Sink for Feed<'_, '_> {
             (self.emit)(std::mem::take(&mut self.batch), false)?;
         }
         Ok(())
+    }
+
+    fn token_columns(&self) -> &[String] {
+        self.corpus.traits.token_columns(self.source.input)
     }
 
     fn skip(&mut self, reason: &str, example: String) {

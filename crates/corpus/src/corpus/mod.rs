@@ -12,10 +12,12 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::input::Source;
+use crate::listing::Listing;
 use crate::periods::Periods;
+use crate::sample::Period;
 use crate::text::Spelling;
 use crate::{Input, Progress, ReadOptions, Result, Watch, limits};
-pub(crate) use feed::{Block, Census, Origin};
+pub(crate) use feed::{Census, Chunk, Chunk as Block, Origin};
 use metadata::Metadata;
 pub(crate) use sentences::{Sentence, Tags, find_words};
 pub(crate) use survey::Traits;
@@ -41,38 +43,79 @@ pub(crate) struct Pass<'a> {
 }
 
 impl Corpus {
-    /// Gives every block to `work`, in parallel and in no fixed order, with one of a few states.
+    /// A corpus whose periods are settled, and whose traits and spelling are yet to be.
+    pub fn new(
+        listing: Listing,
+        _inputs: &[Input],
+        options: &ReadOptions,
+        _watch: &Watch,
+    ) -> Result<Self> {
+        let asked = Periods::from_options(options)?;
+        Ok(Self {
+            options: options.clone(),
+            metadata: Metadata::read(&listing.sources, options)?,
+            sources: listing.sources,
+            periods: asked.unwrap_or(Periods::Inputs(listing.input_names.clone())),
+            input_names: listing.input_names,
+            traits: Traits::default(),
+            spelling: Spelling::default(),
+        })
+    }
+
+    /// Chooses the periods if no option did. `first` holds the openings of a few files.
+    pub fn settle_periods(
+        &mut self,
+        first: &[Chunk],
+        inputs: &[Input],
+        _watch: &Watch,
+    ) -> Result<()> {
+        let grouped = first.iter().filter(|chunk| chunk.origin.has_group).count();
+        if matches!(self.periods, Periods::Inputs(_))
+            && inputs.len() == 1
+            && 2 * grouped > first.len()
+        {
+            self.periods = Periods::Groups;
+        }
+        Ok(())
+    }
+
+    /// Gives the periods their final names, and returns what the reader settled by itself.
+    pub fn conclude(&self, _census: &Census, _periods: &mut [Period]) -> Result<Vec<String>> {
+        Ok(Vec::new())
+    }
+
+    /// Gives every chunk to `work`, in parallel and in no fixed order, with one of a few states.
     /// Returns those states.
     pub fn scan<S: Default + Send>(
         &self,
         pass: &Pass,
-        work: impl Fn(&mut S, &Block) + Sync,
+        work: impl Fn(&mut S, &Chunk) + Sync,
     ) -> Result<(Vec<S>, Census)> {
         let states = Mutex::new(Vec::new());
-        let run = |blocks: Vec<Block>| {
+        let run = |chunks: Vec<Chunk>| {
             let mut state = lock(&states).pop().unwrap_or_default();
-            blocks.iter().for_each(|block| work(&mut state, block));
+            chunks.iter().for_each(|chunk| work(&mut state, chunk));
             lock(&states).push(state);
         };
         let meter = Meter::new(pass);
         let queued = AtomicUsize::new(0);
         let read = |source: &&Source| {
             let mut counted = 0;
-            // A large file is read by one thread, and its blocks go to any that are idle.
+            // A large file is read by one thread, and its chunks go to any that are idle.
             let census = rayon::in_place_scope(|scope| {
-                self.read_source(source, pass.inputs, pass.watch, &mut |blocks, is_last| {
+                self.read_source(source, pass.inputs, pass.watch, &mut |chunks, is_last| {
                     meter.advance(
                         source,
                         &mut counted,
-                        blocks.iter().map(|block| block.bytes).sum(),
+                        chunks.iter().map(|chunk| chunk.bytes).sum(),
                     );
                     if is_last || queued.load(Ordering::Relaxed) >= 2 * rayon::current_num_threads()
                     {
-                        run(blocks);
+                        run(chunks);
                     } else {
                         queued.fetch_add(1, Ordering::Relaxed);
                         scope.spawn(|_| {
-                            run(blocks);
+                            run(chunks);
                             queued.fetch_sub(1, Ordering::Relaxed);
                         });
                     }
@@ -94,19 +137,19 @@ impl Corpus {
         Ok((std::mem::take(&mut lock(&states)), census))
     }
 
-    /// Gives every block to `work`, in order.
-    pub fn scan_in_order(&self, pass: &Pass, mut work: impl FnMut(&Block)) -> Result<Census> {
+    /// Gives every chunk to `work`, in order.
+    pub fn scan_in_order(&self, pass: &Pass, mut work: impl FnMut(&Chunk)) -> Result<Census> {
         let meter = Meter::new(pass);
         let mut census = Census::default();
         for source in &pass.sources {
             let mut counted = 0;
             census.merge(
-                self.read_source(source, pass.inputs, pass.watch, &mut |blocks, _| {
-                    blocks.iter().for_each(&mut work);
+                self.read_source(source, pass.inputs, pass.watch, &mut |chunks, _| {
+                    chunks.iter().for_each(&mut work);
                     meter.advance(
                         source,
                         &mut counted,
-                        blocks.iter().map(|block| block.bytes).sum(),
+                        chunks.iter().map(|chunk| chunk.bytes).sum(),
                     );
                     Ok(())
                 })?,

@@ -8,6 +8,7 @@ mod tokens;
 mod vrt;
 
 use crate::input::{Source, split_name};
+use crate::location::Location;
 use crate::table::name_key;
 use crate::{Error, Input, ReadOptions, Result};
 pub(crate) use records::FactColumns;
@@ -78,6 +79,8 @@ pub(crate) trait Sink {
     fn begin(&mut self, heading: Heading) -> Result<bool>;
     fn push(&mut self, body: Body) -> Result<()>;
     fn skip(&mut self, reason: &str, example: String);
+    /// The columns that the survey found for files with a token on each line. Empty until then.
+    fn token_columns(&self) -> &[String];
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -92,8 +95,8 @@ enum Format {
 fn format_of(extension: &str) -> Option<Format> {
     match extension {
         "txt" | "text" | "md" | "" => Some(Format::Plain),
-        "conllu" | "conll" => Some(Format::Conllu),
-        "vrt" | "vert" => Some(Format::Vrt),
+        "conllu" | "conll" | "conllup" => Some(Format::Conllu),
+        "vrt" | "vert" | "vertical" | "wlp" => Some(Format::Vrt),
         "xml" | "tei" => Some(Format::Tei),
         _ => crate::table::EXTENSIONS
             .contains(&extension)
@@ -126,6 +129,7 @@ pub(crate) fn read(
     let Some(path) = &source.path else {
         return records::read(source, inputs, options, sink);
     };
+    let path = &Location::from(path.as_path());
     let (stem, extension) = split_name(&source.name);
     if !source.named && ABOUT.contains(&&*stem.to_lowercase()) {
         sink.skip("README and licence files", source.label());
@@ -184,6 +188,16 @@ impl Facts {
         match option {
             Some(name) => find(name),
             None => usual.iter().find_map(|name| find(name)),
+        }
+    }
+
+    /// All that these values say of a document, but for its name and line.
+    fn heading(&self, options: &ReadOptions) -> Heading {
+        let (date, group) = self.date_and_group(options);
+        Heading {
+            date,
+            group,
+            ..Heading::default()
         }
     }
 

@@ -60,26 +60,26 @@ fn next_block(lines: &mut Lines, text: &mut String) -> Result<Option<String>> {
 /// Spreadsheets and taggers both save their tab-separated columns as `.txt`.
 fn true_format(start: &str, options: &ReadOptions) -> Option<Format> {
     memchr::memchr(b'\t', start.as_bytes())?;
+    let is_markup = |line: &str| line.starts_with(['#', '<']) || line.starts_with("@@");
     let lines = start
         .lines()
-        .map(str::trim)
-        .filter(|line| !line.is_empty() && !line.starts_with(['#', '<']));
+        .filter(|line| !line.trim().is_empty() && !is_markup(line.trim()));
     let rows: Vec<Vec<&str>> = lines
-        .take(20)
-        .map(|line| line.splitn(50, '\t').collect())
+        .take(40)
+        .map(|line| line.splitn(50, '\t').map(str::trim).collect())
         .collect();
-    let header: Vec<String> = rows
-        .first()
-        .filter(|row| row.len() > 1)?
-        .iter()
-        .map(|cell| cell.to_string())
-        .collect();
-    let are_tokens = rows
-        .iter()
-        .all(|row| row.len() > 2 && !row.iter().any(|cell| cell.split(' ').count() > 2));
-    match (are_tokens, header.len()) {
-        (true, 10) => Some(Format::Conllu),
-        (true, _) => Some(Format::Vrt),
-        (false, _) => records::text_column(&header, options).map(|_| Format::Records),
+    let is_token = |row: &&Vec<&str>| {
+        row.len() > 2 && !row[0].is_empty() && row.iter().all(|cell| cell.split(' ').count() <= 2)
+    };
+    let header: Vec<String> = rows.first()?.iter().map(|cell| cell.to_string()).collect();
+    if 10 * rows.iter().filter(is_token).count() < 9 * rows.len() {
+        let text = records::text_column(&header, options).filter(|_| header.len() > 1);
+        return text.map(|_| Format::Records);
     }
+    let is_conllu = header.len() == 10 && header[0].split('-').next() == Some("1");
+    Some(if is_conllu {
+        Format::Conllu
+    } else {
+        Format::Vrt
+    })
 }

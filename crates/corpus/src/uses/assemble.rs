@@ -239,6 +239,7 @@ fn add_passage(
             name: row.document.unwrap_or_else(own_name),
             date: row.date,
             period: period as u32,
+            ..Document::default()
         });
     }
     let passage = sample.passages.len() as u32;
