@@ -4,7 +4,8 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{ByteSpan, Error, Passage, Result, Sample};
+use crate::error::{Error, Result};
+use crate::sample::{ByteSpan, Passage, Sample};
 
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, clap::ValueEnum,

@@ -85,7 +85,8 @@ pub struct Word {
     pub counts: Vec<u64>,
     /// The forms matched, commonest first.
     pub forms: Vec<Form>,
-    /// Per period, the share of occurrences that look like a proper name.
+    /// Per period, the share of occurrences that look like a proper name. Where that cannot be
+    /// told, as in text without capitals, it is the nearest period's share.
     pub name_shares: Vec<f32>,
 }
 
@@ -216,13 +217,17 @@ impl Form {
             homograph: None,
         });
         let mut forms: Vec<Form> = forms.collect();
+        Self::sort(&mut forms);
+        forms
+    }
+
+    pub(crate) fn sort(forms: &mut [Form]) {
         forms.sort_by_cached_key(|f| {
             (
                 std::cmp::Reverse(f.counts.iter().sum::<u64>()),
                 f.text.clone(),
             )
         });
-        forms
     }
 }
 

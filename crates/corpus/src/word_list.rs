@@ -4,11 +4,13 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::excerpt;
+use crate::error::{Error, Result, excerpt};
 use crate::input::{file_name, split_name};
-use crate::table::find_column;
-use crate::text::{WordClass, starts_alike};
-use crate::{Error, ReadOptions, Result, Row, Table, nfc, table, word_spans};
+use crate::options::ReadOptions;
+use crate::table::{self, Row, Table, find_column};
+use crate::text::spelling::nfc;
+use crate::text::tags::WordClass;
+use crate::text::words::{starts_alike, word_spans};
 
 const WORD: [&str; 10] = [
     "word",
@@ -190,12 +192,29 @@ fn entries(row: &Row) -> Vec<&str> {
         .collect()
 }
 
-/// Spaces part the forms of a single word, but not those of a phrase.
+/// A form with a space in it is a phrase, unless it plainly lists forms, as "goes gone went" does.
 fn split_forms<'a>(forms: &'a str, word: &str) -> Vec<&'a str> {
-    let is_phrase = word.trim().contains([' ', '-']);
-    forms
-        .split(|c| matches!(c, ',' | ';' | '|' | '/') || (c == ' ' && !is_phrase))
-        .collect()
+    let word = word.trim();
+    let is_list = |form: &str| {
+        let alike = form.split_whitespace().filter(|part| starts_alike(part, word));
+        let is_word_apart = form.replace(' ', "").starts_with(word) && !form.trim().starts_with(word);
+        !word.contains([' ', '-']) && alike.count() > 1 && !is_word_apart
+    };
+    let parts = |form: &'a str| {
+        let is_list = is_list(form);
+        form.split(move |c| c == ' ' && is_list)
+    };
+    forms.split([',', ';', '|', '/']).flat_map(parts).collect()
+}
+
+/// A sentence on the forms of single words that were taken for phrases, if there are any.
+pub(crate) fn phrase_choice(words: &[ListedWord]) -> Option<String> {
+    let single = words.iter().filter(|word| !word.name.contains(' '));
+    let mut phrases = single.flat_map(|word| &word.forms).filter(|form| form.contains(' '));
+    Some(format!(
+        "A form with a space in the word list, such as {}, is read as a phrase; commas part forms.",
+        excerpt(phrases.next()?)
+    ))
 }
 
 /// Without the quotes, bullets, numbering and stray spaces of a typed list.

@@ -6,11 +6,17 @@ use serde::{Deserialize, Serialize};
 
 use super::{Block, Corpus, Traits};
 use crate::formats::{Body, Token};
-use crate::text::{Layout, Splitter, WordClass, is_unspaced, single_spaces, unwrap_lines};
-use crate::{ByteSpan, word_spans};
+use crate::sample::ByteSpan;
+use crate::text::case::{HYPHENS, has_capital, is_cased};
+use crate::text::paragraphs::{Layout, single_spaces, unwrap_lines};
+use crate::text::sentences::Splitter;
+use crate::text::tags::WordClass;
+use crate::text::words::{is_unspaced, word_spans};
 
 /// Longer tokens are not words, and are cut.
 const TOKEN_BYTES: usize = 200;
+/// The most words that hyphens make one word of, as in to-morrow-night.
+const COMPOUND_PARTS: usize = 3;
 
 /// What an annotated corpus says of a sentence.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -26,6 +32,8 @@ pub(crate) struct Tagged {
     pub span: ByteSpan,
     pub lemma: ByteSpan,
     pub has_lemma: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub other_lemmas: Vec<String>,
     pub class: Option<WordClass>,
 }
 
@@ -38,6 +46,8 @@ pub(crate) struct Sentence<'a> {
     pub words: &'a [ByteSpan],
     pub tags: Option<&'a Tags>,
     pub position: u64,
+    /// False in a text that is all in lower or upper case.
+    pub is_cased: bool,
 }
 
 /// The words of a sentence, into `words`.
@@ -59,6 +69,23 @@ impl Sentence<'_> {
         Some(&tags.lemmas[tags.words[index].lemma.range()])
     }
 
+    /// The rest of a word's lemma set.
+    pub fn other_lemmas(&self, index: usize) -> &[String] {
+        self.tags.map_or(&[], |tags| &tags.words[index].other_lemmas)
+    }
+
+    /// The hyphenated compounds that start with a word, each with its last word.
+    #[inline]
+    pub fn compounds(&self, first: usize) -> impl Iterator<Item = (usize, &str)> {
+        let is_joined = |&last: &usize| {
+            // One byte rules out nearly every word.
+            let next = self.text.as_bytes().get(self.words[last - 1].end as usize);
+            next != Some(&b' ') && last < self.words.len() && self.gap_before(last).strip_prefix(HYPHENS) == Some("")
+        };
+        let text = move |last: usize| &self.text[self.words[first].start as usize..self.words[last].end as usize];
+        (first + 1..first + COMPOUND_PARTS).take_while(is_joined).map(move |last| (last, text(last)))
+    }
+
     pub fn class(&self, index: usize) -> Option<WordClass> {
         self.tags?.words[index].class
     }
@@ -73,16 +100,23 @@ impl Sentence<'_> {
         index == 0 || !matches!(self.gap_before(index), " " | ", " | "-" | "; " | "'")
     }
 
+    /// Whether a word's first letter says anything about it.
+    pub fn case_tells(&self, index: usize) -> bool {
+        let word = self.word(index);
+        let is_forced = || self.is_opening(index) || (word.len() > 1 && !word.contains(char::is_lowercase));
+        self.is_cased && !(has_capital(word) && is_forced())
+    }
+
     /// Whether a word looks like a proper name, if that can be told.
     pub fn is_name(&self, index: usize, traits: &Traits) -> Option<bool> {
         if let Some(class) = self.class(index) {
             return Some(class == WordClass::Name);
         }
         let word = self.word(index);
-        if self.is_opening(index) {
+        if !self.is_cased || self.is_opening(index) {
             return None;
         }
-        if !word.starts_with(char::is_uppercase) {
+        if !has_capital(word) {
             return Some(false);
         }
         if traits.capital_nouns {
@@ -128,7 +162,7 @@ impl Corpus {
             }
         };
         let reach = usize::from(self.options.neighbours);
-        let mut words = Vec::new();
+        let (mut words, is_cased) = (Vec::new(), is_cased(&text));
         for (index, range) in ranges.iter().enumerate() {
             let around = ranges[index.saturating_sub(reach)].start
                 ..ranges[(index + reach).min(ranges.len() - 1)].end;
@@ -141,6 +175,7 @@ impl Corpus {
                     words: &words,
                     tags: tags.get(index),
                     position: block.offset + index as u64,
+                    is_cased,
                 });
             }
         }
@@ -186,6 +221,7 @@ impl Corpus {
                     span,
                     lemma,
                     has_lemma,
+                    other_lemmas: token.other_lemmas.iter().filter(|_| has_lemma).map(|lemma| self.spelling.modernise(lemma).into_owned()).collect(),
                     class: token.tag.as_deref().and_then(WordClass::of_tag),
                 });
             }

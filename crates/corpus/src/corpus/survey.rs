@@ -4,12 +4,19 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Block, Corpus, Metadata};
+use crate::error::{Error, Result};
 use crate::formats::Body;
-use crate::input::Source;
+use crate::input::{Input, Source};
 use crate::listing::Listing;
+use crate::options::ReadOptions;
 use crate::periods::Periods;
-use crate::text::{Spelling, detect_language};
-use crate::{Error, Input, ReadOptions, Result, Watch, lemma_of, word_spans};
+use crate::text::case::{capitalises_nouns, has_capital, is_cased};
+use crate::text::columns::{Columns, name_columns};
+use crate::text::language::detect_language;
+use crate::text::spelling::Spelling;
+use crate::text::words::word_spans;
+use crate::watch::Watch;
+use crate::word_list::lemma_of;
 
 /// How many files of each input are looked at.
 const FILES: usize = 12;
@@ -25,7 +32,27 @@ pub(crate) struct Traits {
     /// Targets are tagged in the text itself, as in SemEval's English corpora (`plane_nn`).
     pub inline_tags: bool,
     /// For each input, the columns of its files with a token on each line.
-    columns: Vec<Vec<String>>,
+    pub columns: Vec<Vec<String>>,
+    /// See [`Sample::choices`](crate::Sample::choices).
+    pub choices: Vec<String>,
+}
+
+/// The start of a file.
+struct Opening {
+    input: usize,
+    blocks: Vec<Block>,
+}
+
+impl Opening {
+    /// The lines of a file with a token on each, while its columns are unknown.
+    fn lines(&self) -> Vec<&str> {
+        let tokens = self.blocks.iter().flat_map(|block| match &block.body {
+            Body::Tokens(sentences) => &sentences[..],
+            _ => &[],
+        });
+        let lines = tokens.flatten().filter(|token| token.is_line);
+        lines.map(|token| &*token.form).collect()
+    }
 }
 
 impl Corpus {
@@ -47,21 +74,60 @@ impl Corpus {
             traits: Traits::default(),
             spelling: Spelling::default(),
         };
-        let blocks = corpus.first_blocks(inputs, watch)?;
+        let mut openings = corpus.openings(inputs, watch)?;
+        if corpus.settle_columns(&openings, inputs, watch)? {
+            openings = corpus.openings(inputs, watch)?;
+        }
+        let blocks: Vec<Block> = openings.into_iter().flat_map(|opening| opening.blocks).collect();
         if asked.is_none()
             && inputs.len() == 1
             && 2 * blocks.iter().filter(|block| block.origin.has_group).count() > blocks.len()
         {
             corpus.periods = Periods::Groups;
         }
-        corpus.traits = Traits::of(&blocks, options)?;
+        corpus.traits.observe(&blocks, options)?;
         corpus.spelling = Spelling::new(corpus.traits.language.as_deref(), options)?;
         Ok(corpus)
     }
 
+    /// Gives each input one set of columns. True if that changes how its files are read.
+    fn settle_columns(&mut self, openings: &[Opening], inputs: &[Input], watch: &Watch) -> Result<bool> {
+        let named = self.options.token_columns.clone();
+        if !named.is_empty() && Columns::named(&named).is_none() {
+            return Err(Error::Invalid(
+                "--token-columns must name one column word, as in word,pos,lemma".into(),
+            ));
+        }
+        // A document's period may hang on a number in one of the columns.
+        let mut unplaced = Vec::new();
+        if openings.is_empty() {
+            let periods = std::mem::replace(&mut self.periods, Periods::Inputs(self.input_names.clone()));
+            unplaced = self.openings(inputs, watch)?;
+            self.periods = periods;
+        }
+        let mut has_lines = false;
+        for (input, name) in self.input_names.iter().enumerate() {
+            let own = openings.iter().chain(&unplaced).filter(|opening| opening.input == input);
+            let files: Vec<Vec<&str>> = own.map(Opening::lines).filter(|lines| !lines.is_empty()).collect();
+            let found = name_columns(&files);
+            if !files.is_empty() {
+                has_lines = true;
+                if named.len() > found.len() {
+                    let (named, found) = (named.len(), found.len());
+                    return Err(Error::in_file(name, format!("--token-columns names {named} columns, and the tokens have {found}")));
+                } else if named.is_empty() {
+                    let found = found.join(",");
+                    self.traits.choices.push(format!("The columns of {name} are read as {found}; --token-columns names others."));
+                }
+            }
+            self.traits.columns.push(if named.is_empty() { found } else { named.clone() });
+        }
+        Ok(has_lines)
+    }
+
     /// The start of a few files from all over each input.
-    fn first_blocks(&self, inputs: &[Input], watch: &Watch) -> Result<Vec<Block>> {
-        let mut blocks = Vec::new();
+    fn openings(&self, inputs: &[Input], watch: &Watch) -> Result<Vec<Opening>> {
+        let mut openings = Vec::new();
         for sources in self.sources.chunk_by(|a, b| a.input == b.input) {
             let mut sources: Vec<&Source> = sources.iter().collect();
             sources.sort_by_cached_key(|source| xxh3_64(source.name.as_bytes()));
@@ -70,7 +136,8 @@ impl Corpus {
                 let read = self.read_source(source, inputs, watch, &mut |batch, _| {
                     files += usize::from(!batch.is_empty());
                     bytes += batch.iter().map(|block| block.bytes).sum::<u64>();
-                    blocks.extend(batch);
+                    let opening = Opening { input: source.input, blocks: batch };
+                    openings.extend(Some(opening).filter(|opening| !opening.blocks.is_empty()));
                     Err(Error::Cancelled)
                 });
                 match read {
@@ -82,7 +149,7 @@ impl Corpus {
                 }
             }
         }
-        Ok(blocks)
+        Ok(openings)
     }
 }
 
@@ -91,7 +158,7 @@ impl Traits {
         self.columns.get(input).map_or(&[], Vec::as_slice)
     }
 
-    fn of(blocks: &[Block], options: &ReadOptions) -> Result<Self> {
+    fn observe(&mut self, blocks: &[Block], options: &ReadOptions) -> Result<()> {
         let (mut tokens, mut lemmas) = (0, 0);
         let mut text_of = |block: &Block| match &block.body {
             Body::Text(text) | Body::Wrapped(text) => {
@@ -107,28 +174,30 @@ impl Traits {
             }
         };
         let texts: Vec<String> = blocks.iter().map(&mut text_of).collect();
-        let language = options.language()?.or_else(|| detect_language(&texts));
-        let words = || {
-            texts
-                .iter()
-                .flat_map(|text| word_spans(text).map(|span| &text[span.range()]))
-        };
-        let capitals = words()
-            .filter(|word| word.starts_with(char::is_uppercase))
-            .count();
-        let tokenised = blocks
-            .iter()
-            .all(|block| matches!(block.body, Body::Tokens(_)));
-        Ok(Self {
-            tokenised,
-            lemmatised: tokenised && 2 * lemmas > tokens,
-            capital_nouns: matches!(language.as_deref(), Some("de" | "lb"))
-                && 6 * capitals > words().count(),
-            inline_tags: words().any(|word| {
-                (word.ends_with("_nn") || word.ends_with("_vb")) && lemma_of(word) != word
-            }),
-            language,
-            columns: Vec::new(),
-        })
+        self.language = options.language()?;
+        if self.language.is_none() {
+            self.language = detect_language(&texts);
+            self.choices.push(match &self.language {
+                Some(code) => format!("The language was detected as {code}; --lang sets another."),
+                None => "No language that can be detected fits the text; name it with --lang.".into(),
+            });
+        }
+        let cased = texts.iter().filter(|text| is_cased(text));
+        let (mut words, mut capitals) = (0, 0);
+        for word in cased.flat_map(|text| words_of(text)) {
+            words += 1;
+            capitals += usize::from(has_capital(word));
+        }
+        self.capital_nouns = capitalises_nouns(self.language.as_deref()) && 6 * capitals > words;
+        self.tokenised = blocks.iter().all(|block| matches!(block.body, Body::Tokens(_)));
+        self.lemmatised = self.tokenised && 2 * lemmas > tokens;
+        self.inline_tags = texts.iter().flat_map(|text| words_of(text)).any(|word| {
+            (word.ends_with("_nn") || word.ends_with("_vb")) && lemma_of(word) != word
+        });
+        Ok(())
     }
+}
+
+fn words_of(text: &str) -> impl Iterator<Item = &str> {
+    word_spans(text).map(|span| &text[span.range()])
 }

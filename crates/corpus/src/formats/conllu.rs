@@ -4,15 +4,20 @@ use std::path::Path;
 
 use super::tokens::{Sentences, Token};
 use super::{Facts, Heading, Sink};
+use crate::error::Result;
 use crate::lines::Lines;
-use crate::text::WordClass;
-use crate::{ReadOptions, Result};
+use crate::options::ReadOptions;
+use crate::text::columns::{Columns, MAX_COLUMNS};
+use crate::text::tags::WordClass;
 
 pub(super) fn read(path: &Path, options: &ReadOptions, sink: &mut dyn Sink) -> Result<()> {
     let mut lines = Lines::open(path, options.text_encoding()?)?;
     let mut sentences = Sentences::new(sink);
     sentences.marked = true;
     let mut comments = Comments::default();
+    // The user's names are for this format if they start as it does.
+    let named = Columns::named(&options.token_columns).filter(|columns| columns.id.is_some());
+    let mut columns = named.clone().unwrap_or_else(Columns::conllu);
     // A token such as "im" or "dell'", and the number of the last word within it.
     let mut fused: Option<(Token, u32)> = None;
     loop {
@@ -25,17 +30,24 @@ pub(super) fn read(path: &Path, options: &ReadOptions, sink: &mut dyn Sink) -> R
             continue;
         }
         if let Some(comment) = line.strip_prefix('#') {
-            comments.add(comment, number);
+            if let Some(names) = comment.trim().strip_prefix("global.columns") {
+                let names: Vec<&str> = names.split([' ', '\t', '=']).filter(|name| !name.is_empty()).collect();
+                let Some(declared) = named.clone().or(Columns::named(&names)) else {
+                    return Err(lines.error("global.columns names no FORM"));
+                };
+                columns = declared;
+            } else {
+                comments.add(comment, number);
+            }
             continue;
         }
-        let mut cells: Vec<&str> = line.splitn(11, '\t').collect();
+        let mut cells: Vec<&str> = line.splitn(MAX_COLUMNS, '\t').collect();
         if cells.len() == 1 {
-            cells = line.split_whitespace().take(11).collect();
+            cells = line.split_whitespace().take(MAX_COLUMNS).collect();
         }
-        let (first, last) = cells[0]
-            .split_once(['-', '.'])
-            .unwrap_or((cells[0], cells[0]));
-        let (true, Ok(_), Ok(last)) = (cells.len() >= 4, first.parse::<u32>(), last.parse::<u32>())
+        let id = columns.id.map_or("1", |id| cells.get(id).copied().unwrap_or_default());
+        let (first, last) = id.split_once(['-', '.']).unwrap_or((id, id));
+        let (true, Ok(_), Ok(last)) = (cells.len() >= columns.needed(), first.parse::<u32>(), last.parse::<u32>())
         else {
             return Err(lines.error(
                 "a CoNLL-U line needs a number, a form, a lemma and a tag, with tabs between them",
@@ -44,16 +56,11 @@ pub(super) fn read(path: &Path, options: &ReadOptions, sink: &mut dyn Sink) -> R
         if let Some(heading) = comments.new_heading(options) {
             sentences.begin(heading)?;
         }
-        let tag = cells.get(if cells[3] == "_" { 4 } else { 3 });
-        let mut token = Token::new(cells[1], Some(cells[2]), tag.copied());
-        token.space_after = Some(
-            !cells
-                .get(9)
-                .is_some_and(|misc| misc.contains("SpaceAfter=No")),
-        );
-        if cells[0].contains('-') {
+        let mut token = Token::new(cells[columns.word], columns.lemma(&cells), columns.tag(&cells));
+        token.space_after = Some(!line.contains("SpaceAfter=No"));
+        if id.contains('-') {
             fused = Some((token, last));
-        } else if cells[0].contains('.') {
+        } else if id.contains('.') {
             // An empty node is not in the text.
         } else if let Some((mut whole, end)) = fused.take() {
             let is_closed = |token: &Token| {

@@ -3,33 +3,39 @@
 use std::mem::take;
 
 use super::{BLOCK_BYTES, Body, Heading, Sink};
-use crate::Result;
+use crate::error::Result;
+use crate::text::lemmas::{is_blank, lemmas_in};
 
 /// Longer sentences are cut, so that passages stay short.
 const SENTENCE_TOKENS: usize = 250;
+
+/// So many `@` in a row stand for text that was removed, as in COHA.
+const REDACTED_RUN: usize = 3;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Token {
     pub form: String,
     pub lemma: Option<String>,
+    /// The rest of its lemma set, if the tagger could not choose.
+    pub other_lemmas: Vec<String>,
     pub tag: Option<String>,
     /// Whether a space follows, if the format says.
     pub space_after: Option<bool>,
+    /// `form` is a whole line, for the survey to find the columns in.
+    pub is_line: bool,
 }
 
 impl Token {
     pub(super) fn new(form: &str, lemma: Option<&str>, tag: Option<&str>) -> Self {
-        let given = |cell: &&str| !["", "_", "|", "<unknown>", "--"].contains(cell);
-        // Taggers list alternatives, as in Sie|sie and |aktiv|.
-        let lemma = lemma
-            .map(str::trim)
-            .filter(given)
-            .and_then(|lemma| lemma.split('|').find(given));
+        let given = |cell: Option<&str>| {
+            let cell = cell.map(str::trim).filter(|cell| !is_blank(cell));
+            cell.map(String::from)
+        };
         Self {
             form: form.trim().to_owned(),
-            lemma: lemma.map(String::from),
-            tag: tag.map(str::trim).filter(given).map(String::from),
-            space_after: None,
+            lemma: given(lemma),
+            tag: given(tag),
+            ..Self::default()
         }
     }
 }
@@ -60,9 +66,17 @@ impl<'a> Sentences<'a> {
         self.sink.begin(heading).map(drop)
     }
 
-    pub fn push(&mut self, token: Token) -> Result<()> {
+    pub fn push(&mut self, mut token: Token) -> Result<()> {
         if token.form.is_empty() {
             return Ok(());
+        }
+        if token.form != "@" {
+            self.cut_redaction()?;
+        }
+        if let Some(cell) = token.lemma.take() {
+            let mut lemmas = lemmas_in(&cell, &token.form).into_iter();
+            token.lemma = lemmas.next();
+            token.other_lemmas = lemmas.collect();
         }
         let is_abbreviation =
             |last: &Token| last.form.len() <= 2 && !last.form.starts_with(char::is_lowercase);
@@ -70,9 +84,11 @@ impl<'a> Sentences<'a> {
             "." => !self.sentence.last().is_some_and(is_abbreviation),
             form => ["!", "?", "。"].contains(&form),
         };
+        // A run of `@` is not cut in two.
+        let room = if token.form == "@" { SENTENCE_TOKENS } else { 0 };
         self.bytes += token.form.len() + 1;
         self.sentence.push(token);
-        if (ends && !self.marked) || self.sentence.len() >= SENTENCE_TOKENS {
+        if (ends && !self.marked) || self.sentence.len() >= SENTENCE_TOKENS + room {
             self.end_sentence()?;
         }
         Ok(())
@@ -86,7 +102,27 @@ impl<'a> Sentences<'a> {
         }
     }
 
+    /// The words on the two sides of removed text do not belong together.
+    fn cut_redaction(&mut self) -> Result<()> {
+        match self.drop_redaction() {
+            true => self.end_sentence(),
+            false => Ok(()),
+        }
+    }
+
+    fn drop_redaction(&mut self) -> bool {
+        let run = self.sentence.iter().rev().take_while(|token| token.form == "@").count();
+        if run >= REDACTED_RUN {
+            self.sentence.truncate(self.sentence.len() - run);
+            let before = self.sentence.iter().rev().take(4).rev().map(|token| &*token.form);
+            let example = before.chain(["@ @ @"]).collect::<Vec<_>>().join(" ");
+            self.sink.skip("runs of @ that stand for removed text", example);
+        }
+        run >= REDACTED_RUN
+    }
+
     pub fn end_sentence(&mut self) -> Result<()> {
+        self.drop_redaction();
         if self.bytes >= BLOCK_BYTES {
             return self.flush();
         }

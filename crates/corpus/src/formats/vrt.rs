@@ -1,4 +1,5 @@
-//! VRT, the token-a-line format of Corpus Workbench, Korp and Sketch Engine.
+//! VRT, the token-a-line format of Corpus Workbench, Korp and Sketch Engine, and its kin:
+//! the output of TreeTagger, and the word/lemma/PoS files of COHA.
 
 use std::borrow::Cow;
 use std::path::Path;
@@ -7,10 +8,11 @@ use quick_xml::events::BytesStart;
 
 use super::tokens::{Sentences, Token};
 use super::{Facts, Heading, Sink};
+use crate::error::Result;
+use crate::limits;
 use crate::lines::Lines;
-use crate::table::find_column;
-use crate::text::WordClass;
-use crate::{ReadOptions, Result, limits};
+use crate::options::ReadOptions;
+use crate::text::columns::{Columns, MAX_COLUMNS};
 
 const DOCUMENTS: [&str; 5] = ["text", "doc", "document", "article", "file"];
 const SENTENCES: [&str; 3] = ["s", "sentence", "sent"];
@@ -24,59 +26,148 @@ struct Element {
 }
 
 pub(super) fn read(path: &Path, options: &ReadOptions, sink: &mut dyn Sink) -> Result<()> {
-    let (lemma, tag) = find_columns(Lines::open(path, options.text_encoding()?)?)?;
     let mut lines = Lines::open(path, options.text_encoding()?)?;
-    let mut sentences = Sentences::new(sink);
-    let mut open: Vec<Element> = Vec::new();
-    let mut begun = false;
+    let mut reader = Reader {
+        options,
+        columns: Columns::named(sink.token_columns()),
+        sentences: Sentences::new(sink),
+        open: Vec::new(),
+        begun: false,
+        text: None,
+        header: None,
+        is_top: true,
+    };
     loop {
         let number = lines.number + 1;
-        let Some(line) = lines.next_line()?.map(str::trim) else {
-            return sentences.flush();
+        let Some(line) = lines.next_line()? else {
+            return reader.sentences.flush();
         };
-        let Some(markup) = markup(line) else {
-            if line.is_empty() {
-                sentences.end_sentence()?;
-                continue;
-            }
-            if !std::mem::replace(&mut begun, true) {
-                sentences.begin(
-                    open.last()
-                        .map(|element| element.heading.clone())
-                        .unwrap_or_default(),
-                )?;
-            }
-            let cells: Vec<Cow<str>> = line.split('\t').take(100).map(unescape).collect();
-            let cell = |column: Option<usize>| Some(&**cells.get(column?)?);
-            sentences.push(Token::new(&cells[0], cell(lemma), cell(tag)))?;
-            continue;
-        };
-        let name = markup
-            .trim_start_matches('/')
-            .split_whitespace()
-            .next()
-            .unwrap_or_default();
-        let is_sentence = SENTENCES.contains(&name);
-        if is_sentence || PARAGRAPHS.contains(&name) {
-            sentences.marked |= is_sentence;
-            sentences.end_sentence()?;
+        match markup(line.trim()) {
+            Some(markup) => reader.markup(markup, number)?,
+            None if line.trim().is_empty() => reader.sentences.end_sentence()?,
+            None => reader.row(line, number)?,
         }
-        if markup.starts_with(['?', '!']) || markup.ends_with('/') {
-            continue;
-        }
-        // An element that opens again was left unclosed.
-        if let Some(depth) = open.iter().rposition(|element| element.name == name) {
-            open.truncate(depth);
-            begun = false;
-        }
-        if let Some(element) = opened(markup, name, number, open.last(), options) {
-            open.push(element);
-            begun = false;
-        }
-        if open.len() > limits::NESTING {
+        if reader.open.len() > limits::NESTING {
             return Err(lines.error(limits::nesting_message()));
         }
     }
+}
+
+struct Reader<'a> {
+    options: &'a ReadOptions,
+    /// Unknown while the survey reads, and so lines are passed on whole.
+    columns: Option<Columns>,
+    sentences: Sentences<'a>,
+    open: Vec<Element>,
+    begun: bool,
+    /// The document's number, where the tokens give it.
+    text: Option<String>,
+    /// The file's own names for its columns, until the survey has them.
+    header: Option<String>,
+    /// No token has come yet.
+    is_top: bool,
+}
+
+impl Reader<'_> {
+    fn row(&mut self, line: &str, number: u64) -> Result<()> {
+        let cells: Vec<Cow<str>> = line.split('\t').take(MAX_COLUMNS).map(unescape).collect();
+        if std::mem::take(&mut self.is_top) && self.declare(&cells) {
+            return Ok(());
+        }
+        let word = self.columns.as_ref().map_or(0, |columns| columns.word);
+        let form = cells.get(word).map_or("", |form| form.trim());
+        if let Some(text) = text_number(form).or(text_number(cells[0].trim())) {
+            self.start_text(text);
+            return Ok(());
+        }
+        let text = self.columns.as_ref().and_then(|columns| cells.get(columns.text?));
+        if let Some(text) = text {
+            self.start_text(text.trim());
+        }
+        // Taggers pass structure on as tokens.
+        if let Some(name) = markup(form).map(|name| name.trim_start_matches('/').to_lowercase()) {
+            let is_sentence = ["eos", "sos"].contains(&&*name) || SENTENCES.contains(&&*name);
+            if is_sentence || PARAGRAPHS.contains(&&*name) {
+                self.sentences.marked |= is_sentence;
+                return self.sentences.end_sentence();
+            }
+        }
+        if !std::mem::replace(&mut self.begun, true) {
+            let mut heading = self.open.last().map(|element| element.heading.clone()).unwrap_or_default();
+            if self.text.is_some() {
+                (heading.name, heading.line) = (self.text.clone(), Some(number));
+            }
+            self.sentences.begin(heading)?;
+        }
+        let Some(columns) = &self.columns else {
+            let mut lines = self.header.take().into_iter().chain([line.to_owned()]);
+            return lines.try_for_each(|form| {
+                self.sentences.push(Token { form, is_line: true, ..Token::default() })
+            });
+        };
+        if form.is_empty() {
+            let example = format!("line {number}: {}", crate::error::excerpt(line));
+            self.sentences.sink.skip("token lines with no word", example);
+        }
+        let mut token = Token::new(form, columns.lemma(&cells), columns.tag(&cells));
+        token.space_after = line.contains("SpaceAfter=No").then_some(false);
+        self.sentences.push(token)
+    }
+
+    /// Whether these are the names of the columns. They count for less than the user's.
+    fn declare(&mut self, names: &[impl AsRef<str>]) -> bool {
+        let Some(declared) = Columns::of_header(names) else {
+            return false;
+        };
+        if self.columns.is_none() {
+            let names: Vec<&str> = names.iter().map(AsRef::as_ref).collect();
+            self.header = Some(names.join("\t"));
+        } else if self.options.token_columns.is_empty() {
+            self.columns = Some(declared);
+        }
+        true
+    }
+
+    fn start_text(&mut self, text: &str) {
+        if self.text.as_deref() != Some(text) {
+            self.text = Some(text.to_owned());
+            self.begun = false;
+        }
+    }
+
+    fn markup(&mut self, markup: &str, number: u64) -> Result<()> {
+        if let Some((_, names)) = markup.split_once("positional-attributes:") {
+            let names = names.trim_end_matches('-').split_whitespace();
+            self.declare(&names.take(MAX_COLUMNS).collect::<Vec<_>>());
+        }
+        let name = markup.trim_matches('/').split_whitespace().next().unwrap_or_default();
+        let is_sentence = SENTENCES.contains(&name) || name == "eos";
+        if is_sentence || PARAGRAPHS.contains(&name) {
+            self.sentences.marked |= is_sentence;
+            self.sentences.end_sentence()?;
+        } else if name == "g" {
+            self.sentences.glue();
+        }
+        if markup.starts_with(['?', '!']) || markup.ends_with('/') {
+            return Ok(());
+        }
+        // An element that opens again was left unclosed.
+        if let Some(depth) = self.open.iter().rposition(|element| element.name == name) {
+            self.open.truncate(depth);
+            self.begun = false;
+        }
+        if let Some(element) = opened(markup, name, number, self.open.last(), self.options) {
+            self.open.push(element);
+            self.begun = false;
+        }
+        Ok(())
+    }
+}
+
+/// COHA opens each text with a token such as `@@4711`.
+fn text_number(form: &str) -> Option<&str> {
+    let number = form.strip_prefix("@@").or(form.strip_prefix("##"))?;
+    number.parse::<u64>().is_ok().then_some(number)
 }
 
 /// What is between the brackets of a tag.
@@ -134,54 +225,4 @@ fn opened(
             ..heading
         },
     })
-}
-
-/// The lemma and tag columns, as the file declares them or as its first tokens suggest.
-fn find_columns(mut lines: Lines) -> Result<(Option<usize>, Option<usize>)> {
-    let mut rows: Vec<Vec<String>> = Vec::new();
-    while let Some(line) = lines
-        .next_line()?
-        .map(str::trim)
-        .filter(|_| rows.len() < 500)
-    {
-        if let Some((_, names)) =
-            markup(line).and_then(|markup| markup.split_once("positional-attributes:"))
-        {
-            let names: Vec<String> = names.split_whitespace().map(String::from).collect();
-            return Ok((
-                find_column(&names, &["lemma", "baseform"]),
-                find_column(&names, &["upos", "pos", "tag"]),
-            ));
-        }
-        if line.starts_with(char::is_alphabetic) {
-            let line = &line[..line.floor_char_boundary(1000)];
-            rows.push(
-                line.split('\t')
-                    .map(|cell| cell.trim_matches('|').to_lowercase())
-                    .collect(),
-            );
-        }
-    }
-    let width = rows.iter().map(Vec::len).max().unwrap_or(0);
-    let best = |fits: &dyn Fn(&str, &str) -> bool, taken: Option<usize>| {
-        let count = |column: usize| {
-            rows.iter()
-                .filter(|row| row.get(column).is_some_and(|cell| fits(&row[0], cell)))
-                .count()
-        };
-        // A column that merely repeats the form is the last resort.
-        let differs = |column: usize| rows.iter().any(|row| row.get(column) != row.first());
-        let likely = (1..width)
-            .rev()
-            .filter(|&column| Some(column) != taken && 3 * count(column) > rows.len());
-        likely.max_by_key(|&column| (differs(column), count(column)))
-    };
-    let lemma = best(
-        &|form, cell| form.chars().take(3).eq(cell.chars().take(3)),
-        None,
-    );
-    Ok((
-        lemma,
-        best(&|_, cell| WordClass::of_tag(cell).is_some(), lemma),
-    ))
 }

@@ -1,66 +1,64 @@
 //! From the sentences that were kept to the sample.
 
-use std::collections::BTreeMap;
-
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use super::Scan;
-use super::partial::{BACKGROUND, FormTally, Kept, PartialSample, PeriodPart, suits_background};
+use super::counts::Counts;
+use super::partial::{BACKGROUND, Kept, PartialSample, suits_background};
+use super::plan::{Scan, Shard};
 use super::reservoir::{Ticket, choose};
 use crate::corpus::Census;
+use crate::error::{Error, Result};
+use crate::input::Input;
 use crate::periods::group_key;
-use crate::targets::{Matcher, Memo, Target};
-use crate::text::{WordClass, detect_language};
-use crate::{
-    Annotation, ByteSpan, Document, Error, Form, Origin, Passage, Period, Result, Sample, Use,
-    UseDetails, Word,
-};
+use crate::sample::{Annotation, ByteSpan, Document, Origin, Passage, Period, Sample, Use, UseDetails};
+use crate::targets::homographs::Homographs;
+use crate::targets::matcher::{Matcher, Memo};
+use crate::text::language::detect_language;
+use crate::text::tags::WordClass;
+use crate::watch::Watch;
 
 /// The fewest background sentences in a period that has them.
 const LEAST_BACKGROUND: usize = 150;
 
 impl Scan {
+    pub(crate) fn run(mut self, inputs: &[Input], watch: &Watch) -> Result<Sample> {
+        self.choose_words_here(inputs, watch)?;
+        self.finish(self.sample(Shard::WHOLE, inputs, watch)?)
+    }
+
     /// The sample, given the merged parts of all shards.
     pub fn finish(&self, mut partial: PartialSample) -> Result<Sample> {
-        let targets = self.targets()?;
+        let (mut targets, corpus) = (self.targets()?.to_vec(), &self.corpus);
         partial.census.skips.merge(self.skips.clone());
-        let periods = self.periods(&partial.census)?;
-        let word = |target: &Target| Word {
-            name: target.name.clone(),
-            lemma: target.lemma.clone(),
-            ..Word::default()
-        };
         let mut sample = Sample {
             origin: if self.is_discovery() {
                 Origin::Discovery
             } else {
                 Origin::WordList
             },
-            words: targets.iter().map(word).collect(),
             min_uses: self.min_uses(),
-            periods,
+            periods: self.periods(&partial.census)?,
+            choices: self.choices.clone(),
             ..Sample::default()
         };
-        let matcher = Matcher::new(targets, &self.corpus);
-        let mut tallies = vec![Vec::new(); targets.len()];
-        for period in 0..sample.periods.len() {
-            let PeriodPart {
-                words,
-                forms,
-                sentences,
-            } = partial
-                .periods
-                .remove(&group_key(&sample.periods[period].name))
-                .unwrap_or_default();
-            sample.periods[period].words = Some(words);
-            forms
-                .into_iter()
-                .for_each(|tally| tallies[tally.target].push((period, tally)));
-            self.add_period(&mut sample, period, sentences, &matcher);
+        let mut counts = vec![Counts::new(sample.periods.len()); targets.len()];
+        let mut sentences = Vec::new();
+        for (index, period) in sample.periods.iter_mut().enumerate() {
+            let part = partial.periods.remove(&group_key(&period.name)).unwrap_or_default();
+            period.words = Some(part.words);
+            part.forms.into_iter().for_each(|tally| counts[tally.target].add(index, tally));
+            sentences.push(part.sentences);
         }
-        for (word, tallies) in sample.words.iter_mut().zip(tallies) {
-            add_counts(word, tallies, sample.periods.len());
+        let lexicon = self.lexicon(&Watch::default())?;
+        let homographs = Homographs::new(&lexicon, &corpus.options, &corpus.spelling)?;
+        for (target, mut counts) in targets.iter_mut().zip(counts) {
+            counts.settle_rivals(target, lexicon.case, &mut partial.census.skips);
+            sample.words.push(counts.into_word(target, lexicon.case, &homographs));
+        }
+        let matcher = self.matcher(&targets, &lexicon);
+        for (period, sentences) in sentences.into_iter().enumerate() {
+            self.add_period(&mut sample, period, sentences, &matcher);
         }
         sample.drop_unused();
         sample.skipped = partial.census.skips.into_list();
@@ -251,34 +249,4 @@ fn find_again(
         }
     }
     (uses, background)
-}
-
-/// Forms that differ in case alone are one form, spelt as it most often is.
-fn add_counts(word: &mut Word, tallies: Vec<(usize, FormTally)>, periods: usize) {
-    let mut forms: BTreeMap<String, (BTreeMap<String, u64>, Vec<u64>)> = BTreeMap::new();
-    let mut names = vec![(0, 0); periods];
-    word.counts = vec![0; periods];
-    for (period, tally) in tallies {
-        word.counts[period] += tally.all;
-        names[period] = (
-            names[period].0 + tally.names,
-            names[period].1 + tally.judged,
-        );
-        let (spellings, counts) = forms
-            .entry(tally.form.to_lowercase())
-            .or_insert_with(|| (BTreeMap::new(), vec![0; periods]));
-        *spellings.entry(tally.form).or_default() += tally.judged;
-        counts[period] += tally.all;
-    }
-    word.name_shares = names
-        .into_iter()
-        .map(|(names, judged)| names as f32 / u64::max(judged, 1) as f32)
-        .collect();
-    let usual = |(spellings, counts): (BTreeMap<String, u64>, _)| {
-        Some((
-            spellings.into_iter().max_by_key(|(_, count)| *count)?.0,
-            counts,
-        ))
-    };
-    word.forms = Form::sorted(forms.into_values().filter_map(usual));
 }

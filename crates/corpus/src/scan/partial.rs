@@ -7,12 +7,16 @@ use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
+use super::counts::FormTally;
+use super::plan::{Scan, Shard};
 use super::reservoir::{Reservoir, Ticket};
-use super::{Scan, Shard};
 use crate::corpus::{Block, Census, Origin, Sentence, Tags, find_words, lock};
+use crate::error::Result;
+use crate::input::Input;
 use crate::periods::group_key;
-use crate::targets::{Matcher, Memo};
-use crate::{ByteSpan, Input, Result, Watch};
+use crate::sample::ByteSpan;
+use crate::targets::matcher::{Matcher, Memo};
+use crate::watch::Watch;
 
 /// Background sentences in all periods together.
 pub(super) const BACKGROUND: usize = 1200;
@@ -33,16 +37,6 @@ pub(super) struct PeriodPart {
     pub sentences: Vec<Kept>,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct FormTally {
-    pub target: usize,
-    pub form: String,
-    pub all: u64,
-    /// Where it can be told from a name.
-    pub judged: u64,
-    pub names: u64,
-}
-
 /// A sentence that some word, or the background, may sample.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Kept {
@@ -53,6 +47,7 @@ pub(super) struct Kept {
     pub passage: String,
     pub sentence: ByteSpan,
     pub tags: Option<Box<Tags>>,
+    pub is_cased: bool,
 }
 
 mod shared {
@@ -95,6 +90,7 @@ impl Kept {
             words,
             tags,
             position: self.position,
+            is_cased: self.is_cased,
         }
     }
 }
@@ -128,7 +124,8 @@ impl PartialEq for Held {
 
 impl Eq for Held {}
 
-/// A period's reservoirs, shared by all threads: one for each target, then the background's.
+/// A period's reservoirs, shared by all threads: for each target its own and one for its rival
+/// spellings, then the background's.
 type Reservoirs = Arc<Vec<Mutex<Reservoir<Held>>>>;
 
 #[derive(Default)]
@@ -160,10 +157,11 @@ impl Scan {
     /// Samples a shard. `inputs` is consulted only for those held in memory.
     pub fn sample(&self, shard: Shard, inputs: &[Input], watch: &Watch) -> Result<PartialSample> {
         let targets = self.targets()?;
-        let matcher = Matcher::new(targets, &self.corpus);
+        let lexicon = self.lexicon(watch)?;
+        let matcher = self.matcher(targets, &lexicon);
         let shared: Mutex<BTreeMap<String, Reservoirs>> = Mutex::default();
         let new_period = |name: &str| {
-            let sizes = std::iter::repeat_n(self.max_uses(), targets.len()).chain([BACKGROUND]);
+            let sizes = std::iter::repeat_n(self.max_uses(), 2 * targets.len()).chain([BACKGROUND]);
             let new = || Arc::new(sizes.map(|size| Mutex::new(Reservoir::new(size))).collect());
             let reservoirs = lock(&shared)
                 .entry(group_key(name))
@@ -238,26 +236,18 @@ impl Scan {
                     passage: sentence.passage.to_owned(),
                     sentence: ByteSpan::from(sentence.start..sentence.start + sentence.text.len()),
                     tags: sentence.tags.cloned().map(Box::new),
+                    is_cased: sentence.is_cased,
                 }))
             };
             lock(reservoir).offer(ticket, || held.get_or_insert_with(keep).clone());
         };
         for found in matcher.find(sentence, memo) {
             let form = &sentence.text[found.span.range()];
-            let new = || FormTally {
-                target: found.target,
-                form: form.to_owned(),
-                ..FormTally::default()
-            };
-            let tally = period
-                .forms
-                .entry((found.target, xxh3_64(form.as_bytes())))
-                .or_insert_with(new);
-            let is_name = sentence.is_name(found.words.0, &self.corpus.traits);
-            tally.all += 1;
-            tally.judged += u64::from(is_name.is_some());
-            tally.names += u64::from(is_name == Some(true));
-            offer(&period.reservoirs[found.target]);
+            let reservoir = 2 * found.target + usize::from(found.is_rival);
+            let tally = period.forms.entry((reservoir, xxh3_64(form.as_bytes())));
+            let tally = tally.or_insert_with(|| FormTally::new(found, form));
+            tally.count(sentence, found, &self.corpus.traits);
+            offer(&period.reservoirs[reservoir]);
         }
         if let Some(background) = period
             .reservoirs

@@ -4,10 +4,14 @@ use std::borrow::Cow;
 
 use foldhash::HashMap;
 
-use super::{Scan, Shard};
+use super::plan::{Scan, Shard};
+use crate::error::{Error, Result};
+use crate::input::Input;
+use crate::options::ReadOptions;
 use crate::periods::group_key;
-use crate::targets::{Matcher, Memo};
-use crate::{Error, Input, Period, ReadOptions, Result, Watch};
+use crate::sample::{Period, Skipped};
+use crate::targets::matcher::Memo;
+use crate::watch::Watch;
 
 /// What [`visit_sentences`] read.
 #[derive(Clone, Debug, PartialEq)]
@@ -16,7 +20,7 @@ pub struct Visited {
     pub periods: Vec<(usize, Period)>,
     /// The names of the targets: the word list, or else the words that discovery chooses.
     pub words: Vec<String>,
-    pub skipped: Vec<crate::Skipped>,
+    pub skipped: Vec<Skipped>,
 }
 
 /// Streams a corpus in a fixed order, and calls `each` with a period's number and a sentence.
@@ -35,7 +39,8 @@ pub fn visit_sentences(
     let mut scan = Scan::plan(inputs, options, watch)?.ok_or_else(needs_corpus)?;
     scan.choose_words_here(inputs, watch)?;
     let (corpus, targets) = (&scan.corpus, scan.targets()?);
-    let (matcher, mut memo) = (Matcher::new(targets, corpus), Memo::default());
+    let lexicon = scan.lexicon(watch)?;
+    let (matcher, mut memo) = (scan.matcher(targets, &lexicon), Memo::default());
     // Each period's number and running words.
     let mut seen: HashMap<String, (usize, u64)> = HashMap::default();
     let mut census = corpus.scan_in_order(
@@ -47,7 +52,8 @@ pub fn visit_sentences(
                 .or_insert((next, 0));
             corpus.sentences(block, |sentence| {
                 *running += sentence.words.len() as u64;
-                let mut found = matcher.find(sentence, &mut memo).iter().peekable();
+                let found = matcher.find(sentence, &mut memo).iter();
+                let mut found = found.filter(|found| !found.is_rival).peekable();
                 let mut tokens: Vec<Cow<str>> = Vec::with_capacity(sentence.words.len());
                 let mut covered = 0;
                 for index in 0..sentence.words.len() {
@@ -64,7 +70,7 @@ pub fn visit_sentences(
                         tokens.push(if keeps_case {
                             token.into()
                         } else {
-                            token.to_lowercase().into()
+                            lexicon.case.lower(token).into()
                         });
                     }
                 }

@@ -2,153 +2,107 @@
 
 use std::collections::BTreeMap;
 
-use foldhash::HashMap;
-use serde::{Deserialize, Serialize};
-
-use super::families::{FUNCTION, Grouper};
-use super::{Key, Target};
-use crate::corpus::{Corpus, Sentence, Traits};
-use crate::periods::group_key;
+use super::families::Grouper;
+use super::groups::{Group, Stoplist, by_dictionary};
+use super::lexicon::Lexicon;
+use super::rivals::take_turns;
+use super::target::{Key, Target};
+use super::vocabulary::{Tally, Vocabulary};
+use crate::corpus::Corpus;
+use crate::error::{Error, Result};
 use crate::skips::Skips;
-use crate::text::{WordClass, is_unspaced};
+use crate::text::case::HYPHENS;
+use crate::text::function_words::FunctionWords;
+use crate::text::words::is_unspaced;
 use crate::word_list::split_tag;
-use crate::{Error, Result};
 
 /// A word is a name in a period if it looks like one this often.
 const NAME_SHARE: f64 = 0.8;
-
-/// How often each token occurs, by period. Tokens are lemmas if the corpus has them.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Vocabulary(BTreeMap<String, Tokens>);
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Tokens(HashMap<Box<str>, Tally>);
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Tally {
-    pub all: u64,
-    /// Where it can be told from a name, which leaves out the start of a sentence.
-    pub judged: u64,
-    names: u64,
-    /// Tagged as a function word.
-    pub closed: u64,
-}
-
-impl Tally {
-    fn add(&mut self, other: Tally) {
-        self.all += other.all;
-        self.judged += other.judged;
-        self.names += other.names;
-        self.closed += other.closed;
-    }
-
-    pub fn sum<'a>(tallies: impl IntoIterator<Item = &'a Tally>) -> Tally {
-        let mut sum = Tally::default();
-        tallies.into_iter().for_each(|tally| sum.add(*tally));
-        sum
-    }
-}
-
-impl Vocabulary {
-    pub fn of_period(&mut self, period: &str) -> &mut Tokens {
-        self.0.entry(group_key(period)).or_default()
-    }
-
-    pub fn merge(&mut self, other: Vocabulary) {
-        for (period, mut tokens) in other.0 {
-            let own = self.0.entry(period).or_default();
-            if own.0.len() < tokens.0.len() {
-                std::mem::swap(own, &mut tokens);
-            }
-            tokens
-                .0
-                .into_iter()
-                .for_each(|(token, tally)| own.0.entry(token).or_default().add(tally));
-        }
-    }
-}
-
-impl Tokens {
-    pub fn count(&mut self, sentence: &Sentence, traits: &Traits) {
-        for index in 0..sentence.words.len() {
-            let token = sentence
-                .lemma(index)
-                .unwrap_or_else(|| sentence.word(index));
-            let is_name = sentence.is_name(index, traits);
-            let tally = Tally {
-                all: 1,
-                judged: is_name.is_some().into(),
-                names: (is_name == Some(true)).into(),
-                closed: (sentence.class(index) == Some(WordClass::Closed)).into(),
-            };
-            match self.0.get_mut(token) {
-                Some(known) => known.add(tally),
-                None => drop(self.0.insert(token.into(), tally)),
-            }
-        }
-    }
-}
 
 /// The words with `min_uses` in two periods, in alphabetical order.
 pub(crate) fn discover(
     vocabulary: &Vocabulary,
     corpus: &Corpus,
+    lexicon: &Lexicon,
     min_uses: usize,
     skips: &mut Skips,
 ) -> Result<Vec<Target>> {
-    let periods = vocabulary.0.len();
-    let mut tokens: HashMap<&str, Vec<Tally>> = HashMap::default();
-    for (period, counted) in vocabulary.0.values().enumerate() {
-        for (token, tally) in &counted.0 {
-            tokens
-                .entry(token)
-                .or_insert_with(|| vec![Tally::default(); periods])[period] = *tally;
-        }
-    }
-    let running = Tally::sum(tokens.values().flatten()).all;
-    let unspaced = Tally::sum(
-        tokens
-            .iter()
-            .filter(|(token, _)| token.starts_with(is_unspaced))
-            .flat_map(|(_, tallies)| tallies),
-    );
-    if !corpus.traits.tokenised && 2 * unspaced.all > running {
+    let (traits, periods, tokens) = (&corpus.traits, vocabulary.periods(), vocabulary.tokens());
+    let is_compound = |token: &str| !traits.tokenised && token.contains(HYPHENS);
+    let count = |wanted: &dyn Fn(&str) -> bool| {
+        let tokens = tokens.iter().filter(|(token, _)| !is_compound(token) && wanted(token));
+        Tally::sum(tokens.flat_map(|(_, tallies)| tallies)).all
+    };
+    let running = count(&|_| true);
+    if !traits.tokenised && 2 * count(&|token| token.starts_with(is_unspaced)) > running {
         return Err(Error::Invalid(
             "this script puts no spaces between words, so name the targets with --words".into(),
         ));
     }
-    let grouper = Grouper::new(corpus, running)?;
+    let stoplist = Stoplist {
+        words: FunctionWords::of(traits.language.as_deref()),
+        running,
+    };
+    let mut groups = match lexicon.has_dictionary() {
+        true => by_dictionary(tokens, lexicon, &stoplist, traits.capital_nouns),
+        false => Grouper::new(corpus, lexicon, &stoplist)?.groups(tokens),
+    };
+    // Words with a hyphen between them are one word only if they are also written as one.
+    groups.retain(|group| !group.family.iter().all(|(token, _)| is_compound(token)));
     let mut targets = BTreeMap::new();
-    for ((key, capital), family) in grouper.families(tokens) {
-        let by_period: Vec<Tally> = (0..periods)
-            .map(|period| Tally::sum(family.iter().map(|(_, tallies)| &tallies[period])))
-            .collect();
-        let frequent: Vec<&Tally> = by_period
-            .iter()
-            .filter(|tally| tally.all >= min_uses as u64)
-            .collect();
-        let name = grouper.name(&key, &family);
+    for group in join_spellings(groups, lexicon, periods) {
+        let tallies = (0..periods).map(|period| group.tally(period));
+        let frequent: Vec<Tally> = tallies.filter(|tally| tally.all >= min_uses as u64).collect();
         if frequent.len() < periods.min(2) {
-            skips.add("words that are too rare to compare", name);
-        } else if key.starts_with(FUNCTION) {
-            skips.add("function words and numbers", name);
-        } else if frequent
-            .iter()
-            .all(|tally| tally.judged > 0 && tally.names as f64 >= NAME_SHARE * tally.judged as f64)
-        {
-            skips.add("words that are names in every period", name);
+            skips.add("words that are too rare to compare", group.name);
+        } else if group.is_function {
+            skips.add("function words and numbers", group.name);
+        } else if is_name(&frequent) {
+            skips.add("words that are names in every period", group.name);
         } else {
-            let target = targets.entry(name.clone()).or_insert_with(|| Target {
-                lemma: split_tag(&name).0.to_owned(),
-                class: split_tag(&name).1,
-                name,
-                capital,
+            let (lemma, class) = split_tag(&group.name);
+            let target = targets.entry(group.name.clone()).or_insert_with(|| Target {
+                name: group.name.clone(),
+                lemma: lemma.to_owned(),
+                class,
+                capital: group.capital,
                 phrases: vec![vec![Vec::new()]],
+                ..Target::default()
             });
-            let forms = family.iter().map(|(token, _)| token.to_lowercase());
-            target.phrases[0][0]
-                .extend(forms.flat_map(|form| [Key::Lemma(form.clone()), Key::Form(form)]));
+            for form in group.family.iter().map(|(token, _)| lexicon.case.fold(token)) {
+                let lemma = traits.lemmatised.then(|| Key::Lemma(lexicon.orthography.standard(&form)));
+                target.phrases[0][0].extend(lemma.into_iter().chain([Key::Form(form)]));
+            }
+            target.words.extend(group.words);
         }
     }
     Ok(targets.into_values().collect())
+}
+
+/// A period that is all in one case has no say.
+fn is_name(periods: &[Tally]) -> bool {
+    let mut judged = periods.iter().filter(|tally| tally.uncased < tally.all || tally.judged > 0).peekable();
+    judged.peek().is_some() && judged.all(|tally| tally.judged > 0 && tally.names as f64 >= NAME_SHARE * tally.judged as f64)
+}
+
+/// Makes one word of those whose spellings take turns, under the name of the modern one.
+fn join_spellings<'t>(groups: Vec<Group<'t>>, lexicon: &Lexicon, periods: usize) -> Vec<Group<'t>> {
+    let mut alike: BTreeMap<(String, Option<bool>), Vec<Group>> = BTreeMap::new();
+    for group in groups {
+        alike.entry((lexicon.skeleton(&group.words[0]), group.capital)).or_default().push(group);
+    }
+    let counts = |groups: &[Group]| -> Vec<u64> {
+        let sum = |period| groups.iter().map(|group| group.tally(period).all).sum();
+        (0..periods).map(sum).collect()
+    };
+    for ((skeleton, _), groups) in alike.iter_mut().filter(|(_, groups)| groups.len() > 1) {
+        groups.sort_by_key(|group| group.words[0] != skeleton.trim_end());
+        if take_turns(&counts(&groups[..1]), &counts(&groups[1..])) {
+            for other in groups.split_off(1) {
+                groups[0].family.extend(other.family);
+                groups[0].words.extend(other.words);
+            }
+        }
+    }
+    alike.into_values().flatten().collect()
 }

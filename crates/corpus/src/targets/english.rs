@@ -18,6 +18,17 @@ static LEMMAS: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
         .collect()
 });
 
+/// The forms that are listed for a word, itself among them.
+fn listed_forms(word: &str) -> &'static [&'static str] {
+    static FORMS: LazyLock<HashMap<&str, Vec<&str>>> = LazyLock::new(|| {
+        let mut forms: HashMap<&str, Vec<&str>> = HashMap::default();
+        LEMMAS.iter().for_each(|(form, lemma)| forms.entry(lemma).or_default().push(form));
+        forms.values_mut().for_each(|forms| forms.sort_unstable());
+        forms
+    });
+    FORMS.get(word).map_or(&[], Vec::as_slice)
+}
+
 /// The word that a listed form belongs to.
 pub(super) fn listed_lemma(form: &str) -> Option<&'static str> {
     LEMMAS.get(form).copied()
@@ -82,11 +93,9 @@ pub(super) fn noun_forms(noun: &str) -> Vec<String> {
             .iter()
             .any(|ending| form.ends_with(ending))
     };
-    let listed = LEMMAS
-        .iter()
-        .filter(|(form, lemma)| **lemma == noun && is_plural(form));
+    let listed = listed_forms(noun).iter().filter(|form| is_plural(form));
     let mut forms = vec![noun.to_owned(), plural, format!("{noun}s")];
-    forms.extend(listed.map(|(form, _)| form.to_string()));
+    forms.extend(listed.map(|form| form.to_string()));
     forms.retain(|form| listed_lemma(form).is_none_or(|lemma| lemma == noun || form == noun));
     forms
 }
@@ -105,7 +114,7 @@ pub(super) fn all_forms(word: &str) -> Vec<String> {
     {
         forms.extend([format!("{base}ed"), format!("{base}ing")]);
     }
-    let listed = LEMMAS.iter().filter(|(_, lemma)| **lemma == word);
-    forms.extend(listed.map(|(form, _)| form.to_string()));
+    let listed = listed_forms(word).iter();
+    forms.extend(listed.map(|form| form.to_string()));
     forms
 }

@@ -1,114 +1,80 @@
-//! Grouping the tokens of a corpus into words.
+//! Grouping the tokens of a corpus into words, by their lemmas or stems.
 
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
-use super::discovery::Tally;
-use super::morphology::read_lemma_table;
-use super::{Morphology, english};
-use crate::Result;
-use crate::corpus::{Corpus, Traits};
-use crate::text::{FunctionWords, is_unspaced};
+use super::english;
+use super::groups::{Family, Group, Stoplist, usual_form};
+use super::lexicon::Lexicon;
+use super::tables::read_lemma_table;
+use super::vocabulary::Tally;
+use crate::corpus::Corpus;
+use crate::error::Result;
+use crate::text::case::{Case, has_capital};
 
-/// The spellings of one word, each with a tally per period.
-pub(super) type Family<'a> = Vec<(&'a str, Vec<Tally>)>;
 /// A family's key, and whether it has a capital where that tells words apart.
-pub(super) type FamilyKey = (String, Option<bool>);
+type FamilyKey = (String, Option<bool>);
 
 /// Starts the key of a function word, which must not join a family: "wills" is no form of "will".
-pub(super) const FUNCTION: char = '!';
+const FUNCTION: char = '!';
 /// Starts the key of a word in the user's table of lemmas, before the lemma.
 const TABLED: char = '=';
 
 pub(super) struct Grouper<'a> {
-    traits: &'a Traits,
-    morphology: Morphology,
-    function_words: FunctionWords,
+    corpus: &'a Corpus,
+    lexicon: &'a Lexicon,
+    stoplist: &'a Stoplist,
     lemmas: HashMap<String, String>,
-    running: u64,
 }
 
 impl<'a> Grouper<'a> {
-    pub fn new(corpus: &'a Corpus, running: u64) -> Result<Self> {
-        let table: BTreeMap<_, _> = read_lemma_table(&corpus.options, &corpus.spelling)?
-            .into_iter()
-            .collect();
+    pub fn new(corpus: &'a Corpus, lexicon: &'a Lexicon, stoplist: &'a Stoplist) -> Result<Self> {
+        let table = read_lemma_table(&corpus.options, &corpus.spelling, lexicon.case)?;
         let forms = table
             .iter()
             .flat_map(|(lemma, forms)| forms.iter().map(move |form| (form.clone(), lemma.clone())));
-        let language = corpus.traits.language.as_deref();
-        Ok(Self {
-            traits: &corpus.traits,
-            morphology: Morphology::new(language),
-            function_words: FunctionWords::of(language),
-            lemmas: forms
-                .chain(
-                    table
-                        .keys()
-                        .map(|lemma| (lemma.to_lowercase(), lemma.clone())),
-                )
-                .collect(),
-            running,
-        })
+        let lemmas = table.keys().map(|lemma| (lexicon.case.fold(lemma), lemma.clone()));
+        Ok(Self { corpus, lexicon, stoplist, lemmas: forms.chain(lemmas).collect() })
     }
 
-    pub fn families<'t>(
-        &self,
-        tokens: HashMap<&'t str, Vec<Tally>>,
-    ) -> BTreeMap<FamilyKey, Family<'t>> {
+    pub fn groups<'t>(&self, tokens: Family<'t>) -> Vec<Group<'t>> {
+        let traits = &self.corpus.traits;
         let mut families: BTreeMap<FamilyKey, Family> = BTreeMap::new();
-        let mut tokens: Family = tokens.into_iter().collect();
-        tokens.sort_unstable_by_key(|(token, _)| *token);
         for (token, mut tallies) in tokens {
-            let capital = self
-                .traits
-                .capital_nouns
-                .then(|| token.starts_with(char::is_uppercase));
-            if capital == Some(true) && !self.traits.lemmatised {
+            let capital = traits.capital_nouns.then(|| has_capital(token));
+            if capital == Some(true) && !traits.lemmatised {
                 // At the start of a sentence it may be no noun.
-                tallies
-                    .iter_mut()
-                    .for_each(|tally| tally.all = tally.judged);
+                tallies.iter_mut().for_each(|tally| tally.all = tally.judged);
             }
-            families
-                .entry((self.key(token, Tally::sum(&tallies)), capital))
-                .or_default()
-                .push((token, tallies));
+            let key = (self.key(token, Tally::sum(&tallies)), capital);
+            families.entry(key).or_default().push((token, tallies));
         }
-        if !self.traits.lemmatised {
-            if self.morphology.is("en") {
+        if !traits.lemmatised {
+            if self.lexicon.morphology.is("en") {
                 families = families.into_iter().flat_map(split_lookalikes).collect();
             }
             self.join_missed_forms(&mut families);
         }
-        families
+        let group = |((key, capital), family): (FamilyKey, Family<'t>)| Group {
+            name: key.strip_prefix(TABLED).map_or_else(|| usual_form(&family, self.lexicon), String::from),
+            is_function: key.starts_with(FUNCTION),
+            words: vec![key],
+            capital,
+            family,
+        };
+        families.into_iter().map(group).collect()
     }
 
     fn key(&self, token: &str, tally: Tally) -> String {
-        let form = token.to_lowercase();
-        let letters = form.chars().count();
-        let is_numeral = form.contains(char::is_numeric)
-            || (letters > 1 && form.chars().all(|c| "ivx".contains(c)));
-        // With no list for the language, the commonest short words are taken for function words.
-        let is_common = self.function_words.is_empty()
-            && letters <= 4
-            && tally.all > 1000.max(self.running / 500);
-        let is_letter = letters == 1 && !form.starts_with(is_unspaced);
-        if is_numeral
-            || is_letter
-            || is_common
-            || 2 * tally.closed > tally.all
-            || self.function_words.contains(&form)
-        {
+        let form = self.lexicon.case.fold(token);
+        if self.stoplist.contains(token, tally) {
             format!("{FUNCTION}{form}")
-        } else if self.traits.lemmatised {
-            form
+        } else if self.corpus.traits.lemmatised {
+            self.lexicon.orthography.standard(&form)
         } else {
-            self.lemmas.get(&form).map_or_else(
-                || self.morphology.family(&form),
-                |lemma| format!("{TABLED}{lemma}"),
-            )
+            let lemma = self.lemmas.get(&form);
+            lemma.map_or_else(|| self.lexicon.stemmed(&form).word, |lemma| format!("{TABLED}{lemma}"))
         }
     }
 
@@ -121,18 +87,18 @@ impl<'a> Grouper<'a> {
             .filter(|(key, _)| key.1 != Some(true) && !key.0.starts_with([FUNCTION, TABLED]))
         {
             for (token, tallies) in family {
-                *sizes.entry(token.to_lowercase()).or_default() += Tally::sum(tallies).all;
-                homes.insert(token.to_lowercase(), key.clone());
+                *sizes.entry(self.lexicon.case.fold(token)).or_default() += Tally::sum(tallies).all;
+                homes.insert(self.lexicon.case.fold(token), key.clone());
             }
         }
         let mut moves: BTreeMap<String, &String> = BTreeMap::new();
         for (form, &size) in &sizes {
             let missed = match form
                 .strip_suffix('s')
-                .filter(|noun| self.morphology.is("en") && noun.ends_with("ing"))
+                .filter(|noun| self.lexicon.morphology.is("en") && noun.ends_with("ing"))
             {
                 Some(noun) => vec![noun.to_owned()],
-                None => self.morphology.missed_forms(form),
+                None => self.lexicon.morphology.missed_forms(form),
             };
             for missed in missed
                 .into_iter()
@@ -147,7 +113,7 @@ impl<'a> Grouper<'a> {
         for (form, to) in moves.iter().filter(|(_, to)| !moves.contains_key(**to)) {
             let family = families.entry(homes[form].clone()).or_default();
             let moved: Family = family
-                .extract_if(.., |(token, _)| token.to_lowercase() == *form)
+                .extract_if(.., |(token, _)| self.lexicon.case.fold(token) == *form)
                 .collect();
             families
                 .entry(homes[*to].clone())
@@ -155,42 +121,6 @@ impl<'a> Grouper<'a> {
                 .extend(moved);
         }
         families.retain(|_, family| !family.is_empty());
-    }
-
-    /// The lemma, else the shortest form that is no mere slip, in its usual case.
-    pub fn name(&self, key: &str, family: &Family) -> String {
-        if let Some(lemma) = key.strip_prefix(TABLED) {
-            return lemma.to_owned();
-        }
-        let mut forms: BTreeMap<String, Vec<(&str, Tally)>> = BTreeMap::new();
-        for (token, tallies) in family {
-            forms
-                .entry(token.to_lowercase())
-                .or_default()
-                .push((token, Tally::sum(tallies)));
-        }
-        let total = Tally::sum(family.iter().flat_map(|(_, tallies)| tallies)).all;
-        let rank = |(form, spellings): &(&String, &Vec<(&str, Tally)>)| {
-            let count = Tally::sum(spellings.iter().map(|(_, tally)| tally)).all;
-            let is_irregular = self.morphology.is("en")
-                && english::listed_lemma(form).is_some_and(|lemma| lemma != *form);
-            let is_slip = 40 * count < total && !self.morphology.is("en");
-            (
-                is_slip,
-                is_irregular,
-                form.chars().count(),
-                u64::MAX - count,
-            )
-        };
-        let spellings = forms
-            .iter()
-            .min_by_key(rank)
-            .into_iter()
-            .flat_map(|(_, spellings)| spellings);
-        let usual = spellings.max_by_key(|(token, tally)| (tally.judged, *token));
-        usual
-            .map(|(token, _)| token.to_string())
-            .unwrap_or_default()
     }
 }
 
@@ -200,7 +130,7 @@ fn split_lookalikes(((key, capital), mut family): (FamilyKey, Family)) -> Vec<(F
     while family.len() > 1 && !key.starts_with([FUNCTION, TABLED]) {
         let forms: Vec<String> = family
             .iter()
-            .map(|(token, _)| token.to_lowercase())
+            .map(|(token, _)| Case::default().fold(token))
             .collect();
         let is_bare = |form: &&String| {
             !(form.ends_with('s') && !form.ends_with("ss") || english::is_participle(form))
@@ -219,7 +149,7 @@ fn split_lookalikes(((key, capital), mut family): (FamilyKey, Family)) -> Vec<(F
         let Some(own) = candidates.max_by_key(coverage) else {
             break;
         };
-        let part = family.extract_if(.., |(token, _)| own.contains(&token.to_lowercase()));
+        let part = family.extract_if(.., |(token, _)| own.contains(&Case::default().fold(token)));
         parts.push(((format!("{key} {}", parts.len()), capital), part.collect()));
     }
     parts.extend((!family.is_empty()).then_some(((key, capital), family)));

@@ -1,28 +1,31 @@
 //! Finding targets in sentences.
+//!
+//! The targets' phrases form a trie, so the time does not grow with the number that start alike.
+
+use std::cmp::Reverse;
 
 use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{Key, Morphology, Target};
-use crate::ByteSpan;
-use crate::corpus::{Corpus, Sentence};
-use crate::text::{WordClass, is_unspaced};
+use super::lexicon::{Kind, Lexicon, STEMMED};
+use super::target::{Key, Slot, Target};
+use crate::corpus::Sentence;
+use crate::sample::ByteSpan;
+use crate::text::case::{HYPHENS, has_capital};
+use crate::text::tags::WordClass;
+use crate::text::words::is_unspaced;
+use crate::word_list::lemma_of;
 
 /// How many distinct tokens a thread remembers, so that memory does not grow with the corpus.
 const MEMO_TOKENS: usize = 200_000;
-
-/// A place in one of a target's phrases.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Place {
-    slot: usize,
-    target: usize,
-    phrase: usize,
-}
+const ROOT: u32 = 0;
 
 /// An occurrence of a target.
 #[derive(Clone, Copy)]
 pub(crate) struct Found {
     pub target: usize,
+    /// Of a word that may be another spelling of the target, and counts only if it proves so.
+    pub is_rival: bool,
     /// Its first and last word.
     pub words: (usize, usize),
     pub span: ByteSpan,
@@ -30,145 +33,208 @@ pub(crate) struct Found {
 
 pub(crate) struct Matcher<'a> {
     targets: &'a [Target],
-    places: HashMap<&'a Key, Vec<Place>>,
-    /// Absent if no target needs it.
-    morphology: Option<Morphology>,
+    lexicon: &'a Lexicon,
+    /// Slots are numbered, and equal ones share their number.
+    slots: HashMap<&'a Key, Vec<u32>>,
+    /// By skeleton: a slot for a target's rivals, and that target.
+    rivals: HashMap<String, Vec<(u32, usize)>>,
+    /// From a node and a slot to the next node.
+    edges: HashMap<(u32, u32), u32>,
+    /// For each node, the targets that end there, and whether as rivals.
+    ends: Vec<Vec<(usize, bool)>>,
+    /// Whether any target needs the lexicon, and its stemmer.
+    needs_words: bool,
+    needs_stems: bool,
     lemma_forms_only: bool,
 }
+
+/// A range in [`Memo::slots`].
+type Fits = (u32, u32);
 
 /// One thread's working memory.
 #[derive(Default)]
 pub(crate) struct Memo {
-    /// From a token's hash to its range in `places`.
-    tokens: HashMap<u64, (u32, u32)>,
-    places: Vec<Place>,
-    /// The range of each word in the sentence.
-    ranges: Vec<(u32, u32)>,
+    /// By a token's hash.
+    tokens: HashMap<u64, Fits>,
+    slots: Vec<u32>,
+    /// The stretches of the sentence that fit some slot: first word, last word and slots.
+    steps: Vec<(usize, usize, Fits)>,
     found: Vec<Found>,
 }
 
 impl<'a> Matcher<'a> {
-    pub fn new(targets: &'a [Target], corpus: &Corpus) -> Self {
-        let mut places: HashMap<&Key, Vec<Place>> = HashMap::default();
-        for (target, Target { phrases, .. }) in targets.iter().enumerate() {
-            for (phrase, slots) in phrases.iter().enumerate() {
-                for (slot, keys) in slots.iter().enumerate() {
-                    keys.iter().for_each(|key| {
-                        places.entry(key).or_default().push(Place {
-                            slot,
-                            target,
-                            phrase,
-                        })
-                    });
+    pub fn new(targets: &'a [Target], lexicon: &'a Lexicon, lemma_forms_only: bool) -> Self {
+        let mut matcher = Self {
+            targets,
+            lexicon,
+            slots: HashMap::default(),
+            rivals: HashMap::default(),
+            edges: HashMap::default(),
+            ends: vec![Vec::new()],
+            needs_words: false,
+            needs_stems: false,
+            lemma_forms_only,
+        };
+        let mut numbers: HashMap<&Slot, u32> = HashMap::default();
+        for (index, target) in targets.iter().enumerate() {
+            for phrase in &target.phrases {
+                let mut node = ROOT;
+                for slot in phrase {
+                    let next = numbers.len() as u32;
+                    let number = *numbers.entry(slot).or_insert_with(|| matcher.add_slot(slot, next));
+                    node = matcher.child(node, number);
                 }
+                matcher.ends[node as usize].push((index, false));
             }
         }
-        let stems = places.keys().any(|key| matches!(key, Key::Family(_)));
-        Self {
-            targets,
-            places,
-            morphology: stems.then(|| Morphology::new(corpus.traits.language.as_deref())),
-            lemma_forms_only: corpus.options.lemma_forms_only,
+        let with_rivals = targets.iter().enumerate().filter(|(_, target)| {
+            target.has_rivals && lexicon.orthography.has_rivals() && !lemma_forms_only
+        });
+        for ((index, target), slot) in with_rivals.zip(numbers.len() as u32..) {
+            for word in &target.words {
+                matcher.need(word);
+                matcher.rivals.entry(lexicon.skeleton(word)).or_default().push((slot, index));
+            }
+            let node = matcher.child(ROOT, slot);
+            matcher.ends[node as usize].push((index, true));
         }
+        matcher
+    }
+
+    fn add_slot(&mut self, slot: &'a Slot, number: u32) -> u32 {
+        for key in slot {
+            self.slots.entry(key).or_default().push(number);
+            if let Key::Word(word) = key {
+                self.need(word);
+            }
+        }
+        number
+    }
+
+    fn need(&mut self, word: &str) {
+        self.needs_words = true;
+        self.needs_stems |= word.starts_with(STEMMED);
+    }
+
+    fn child(&mut self, node: u32, slot: u32) -> u32 {
+        *self.edges.entry((node, slot)).or_insert_with(|| {
+            self.ends.push(Vec::new());
+            self.ends.len() as u32 - 1
+        })
     }
 
     /// The occurrences in a sentence, in order. Those of one target never overlap.
     pub fn find<'m>(&self, sentence: &Sentence, memo: &'m mut Memo) -> &'m [Found] {
         if memo.tokens.len() > MEMO_TOKENS {
             memo.tokens.clear();
-            memo.places.clear();
+            memo.slots.clear();
         }
-        let Memo {
-            tokens,
-            places,
-            ranges,
-            found,
-        } = memo;
-        ranges.clear();
-        found.clear();
+        memo.steps.clear();
         for index in 0..sentence.words.len() {
-            let lemma = sentence.lemma(index);
-            let token = lemma.unwrap_or_else(|| sentence.word(index));
-            let hash = xxh3_64_with_seed(token.as_bytes(), lemma.is_some().into());
-            ranges.push(*tokens.entry(hash).or_insert_with(|| {
-                let start = places.len() as u32;
-                places.extend(self.places_of(token, lemma.is_some()));
-                (start, places.len() as u32)
-            }));
-        }
-        let places_at = |index: usize| {
-            ranges.get(index).map_or(&[][..], |&(start, end)| {
-                &places[start as usize..end as usize]
-            })
-        };
-        for first in 0..ranges.len() {
-            for place in places_at(first).iter().take_while(|place| place.slot == 0) {
-                let target = &self.targets[place.target];
-                let last = first + target.phrases[place.phrase].len() - 1;
-                let follows = |index: usize| {
-                    places_at(index)
-                        .binary_search(&Place {
-                            slot: index - first,
-                            ..*place
-                        })
-                        .is_ok()
-                        && adjoins(sentence, index)
-                };
-                let overlaps = || {
-                    found
-                        .iter()
-                        .rev()
-                        .find(|other| other.target == place.target)
-                        .is_some_and(|other| other.words.1 >= first)
-                };
-                if (first + 1..=last).all(follows)
-                    && fits(target, sentence, first, last)
-                    && !overlaps()
-                {
-                    let mut span = ByteSpan {
-                        start: sentence.words[first].start,
-                        end: sentence.words[last].end,
-                    };
-                    if target.class.is_some() && sentence.text[span.range()] == target.name {
-                        span.end = span.start + crate::lemma_of(&target.name).len() as u32;
-                    }
-                    if !self.lemma_forms_only
-                        || sentence.text[span.range()].to_lowercase() == target.lemma.to_lowercase()
-                    {
-                        found.push(Found {
-                            target: place.target,
-                            words: (first, last),
-                            span,
-                        });
+            match sentence.lemma(index) {
+                None => self.add_step(sentence.word(index), false, (index, index), memo),
+                Some(lemma) => {
+                    let others = sentence.other_lemmas(index).iter().map(String::as_str);
+                    for lemma in others.chain([lemma]) {
+                        self.add_step(lemma, true, (index, index), memo);
                     }
                 }
             }
+            for (last, compound) in sentence.compounds(index) {
+                self.add_step(compound, false, (index, last), memo);
+            }
         }
-        found
+        let mut found = std::mem::take(&mut memo.found);
+        found.clear();
+        for (step, &(first, _, _)) in memo.steps.iter().enumerate() {
+            self.follow(sentence, memo, step, (ROOT, first), &mut found);
+        }
+        if found.len() > 1 {
+            drop_overlaps(&mut found);
+        }
+        memo.found = found;
+        &memo.found
     }
 
-    fn places_of(&self, token: &str, is_lemma: bool) -> Vec<Place> {
-        let token = token.to_lowercase();
-        let family = self
-            .morphology
-            .as_ref()
-            .filter(|_| !is_lemma)
-            .map(|morphology| Key::Family(morphology.family(&token)));
-        let own = if is_lemma {
-            Key::Lemma(token)
-        } else {
-            Key::Form(token)
-        };
-        let keys = family.iter().chain([&own]);
-        let mut places: Vec<Place> = keys
-            .filter_map(|key| self.places.get(key))
-            .flatten()
-            .copied()
-            .collect();
-        places.sort_unstable();
-        places.dedup();
-        places
+    #[inline]
+    fn add_step(&self, token: &str, is_lemma: bool, (first, last): (usize, usize), memo: &mut Memo) {
+        let hash = xxh3_64_with_seed(token.as_bytes(), is_lemma.into());
+        let fits = *memo.tokens.entry(hash).or_insert_with(|| {
+            let start = memo.slots.len() as u32;
+            memo.slots.extend(self.slots_of(token, is_lemma));
+            (start, memo.slots.len() as u32)
+        });
+        if fits.0 < fits.1 {
+            memo.steps.push((first, last, fits));
+        }
     }
+
+    /// Takes a step from a node of the trie, in a phrase that began at the word `first`.
+    fn follow(&self, sentence: &Sentence, memo: &Memo, step: usize, (node, first): (u32, usize), found: &mut Vec<Found>) {
+        let (_, last, (start, end)) = memo.steps[step];
+        for &slot in &memo.slots[start as usize..end as usize] {
+            let Some(&node) = self.edges.get(&(node, slot)) else {
+                continue;
+            };
+            for &(target, is_rival) in &self.ends[node as usize] {
+                let span = self.span(&self.targets[target], sentence, first, last);
+                found.extend(span.map(|span| Found { target, is_rival, words: (first, last), span }));
+            }
+            let later = memo.steps.iter().enumerate().skip(step + 1);
+            for (next, &(index, _, _)) in later.take_while(|(_, (index, _, _))| *index <= last + 1) {
+                if index == last + 1 && adjoins(sentence, index) {
+                    self.follow(sentence, memo, next, (node, first), found);
+                }
+            }
+        }
+    }
+
+    /// The place of a phrase that has the target's words, if it is the target in all else too.
+    fn span(&self, target: &Target, sentence: &Sentence, first: usize, last: usize) -> Option<ByteSpan> {
+        let mut span = ByteSpan {
+            start: sentence.words[first].start,
+            end: sentence.words[last].end,
+        };
+        if target.class.is_some() && sentence.text[span.range()] == target.name {
+            span.end = span.start + lemma_of(&target.name).len() as u32;
+        }
+        let case = self.lexicon.case;
+        let is_spelt_right = !self.lemma_forms_only || case.lower(&sentence.text[span.range()]) == case.lower(&target.lemma);
+        (is_spelt_right && fits(target, sentence, first, last)).then_some(span)
+    }
+
+    #[cold]
+    fn slots_of(&self, token: &str, is_lemma: bool) -> Vec<u32> {
+        let token = self.lexicon.case.fold(token);
+        let mut slots = Vec::new();
+        let mut readings = match self.needs_words && !is_lemma {
+            true => self.lexicon.readings(&token, self.needs_stems),
+            false => Vec::new(),
+        };
+        readings.retain(|reading| reading.kind != Kind::Rejected);
+        for reading in readings.iter().filter(|_| !self.rivals.is_empty()) {
+            let rivals = self.rivals.get(&self.lexicon.skeleton(&reading.word)).into_iter().flatten();
+            let others = rivals.filter(|(_, target)| !self.targets[*target].words.contains(&reading.word));
+            slots.extend(others.map(|(slot, _)| slot));
+        }
+        let own = match is_lemma {
+            true => Key::Lemma(self.lexicon.orthography.standard(&token)),
+            false => Key::Form(token),
+        };
+        for key in readings.into_iter().map(|reading| Key::Word(reading.word)).chain([own]) {
+            slots.extend(self.slots.get(&key).into_iter().flatten());
+        }
+        slots.sort_unstable();
+        slots.dedup();
+        slots
+    }
+}
+
+/// Of a target's occurrences that overlap, keeps the first, and of those the longest.
+fn drop_overlaps(found: &mut Vec<Found>) {
+    found.sort_unstable_by_key(|one| (one.target, one.words.0, one.is_rival, Reverse(one.words.1)));
+    found.dedup_by(|next, kept| next.target == kept.target && next.words.0 <= kept.words.1);
+    found.sort_unstable_by_key(|one| (one.words.0, one.target));
 }
 
 /// Whether a word goes on from the one before, with no comma or the like between them.
@@ -179,7 +245,7 @@ fn adjoins(sentence: &Sentence, index: usize) -> bool {
                 || !(sentence.word(index).starts_with(is_unspaced)
                     && sentence.word(index - 1).starts_with(is_unspaced))
         }
-        gap => ["", "-", "‐", "'", "’", ".", "/", "&", "・"].contains(&gap),
+        gap => ["", "'", "’", ".", "/", "&", "・"].contains(&gap) || gap.strip_prefix(HYPHENS) == Some(""),
     }
 }
 
@@ -192,11 +258,10 @@ fn fits(target: &Target, sentence: &Sentence, first: usize, last: usize) -> bool
         (first..=last).any(|index| sentence.class(index).is_none_or(is_wanted))
     };
     let has_case = |capital: bool| match sentence.lemma(first) {
-        Some(lemma) => lemma.starts_with(char::is_uppercase) == capital,
-        None => {
-            sentence.word(first).starts_with(char::is_uppercase) == capital
-                || (!capital && sentence.is_opening(first))
+        Some(lemma) if sentence.tags.is_some_and(|tags| tags.lemmas.contains(char::is_uppercase)) => {
+            has_capital(lemma) == capital
         }
+        _ => has_capital(sentence.word(first)) == capital || !sentence.case_tells(first),
     };
     target.class.is_none_or(is_class) && target.capital.is_none_or(has_case)
 }

@@ -1,12 +1,11 @@
-//! Which forms are the same word.
+//! Which forms are the same word, going by their stems.
 
-use foldhash::{HashMap, HashSet};
+use std::borrow::Cow;
+
 use frostem::Stemmer;
 use unicode_normalization::UnicodeNormalization;
 
 use super::english;
-use crate::text::Spelling;
-use crate::{ReadOptions, Result, Table};
 
 /// Suffixes that make a new word, and that the language's stemmer removes all the same. They are
 /// written without accents, and only so far as all their own inflections agree.
@@ -15,7 +14,7 @@ fn derivations(language: &str) -> &'static str {
         "de" => "ung lich isch ig heit keit ik end erin",
         "nl" => "heid|hed lijk ing baar|bar ig end aar|erij isch ie",
         "sv" => "het lig ig els full lost",
-        "da" | "no" => "hed|het lig ig els lost lov dom",
+        "da" | "no" | "nn" => "hed|het lig ig els lost lov dom",
         "fr" => "tion|sion teur|tric ite ism ist abl iqu eux|eus ance|ence ment if|ive logi ier",
         "it" => {
             "zion|sion tor|tric ita ism ist bil ic oso|osa|osi|ose anz|enz ment ativ|utiv log ante|anti"
@@ -39,12 +38,29 @@ pub(crate) struct Morphology {
 impl Morphology {
     pub fn new(language: Option<&str>) -> Self {
         let language = language.unwrap_or_default().to_owned();
-        let stemmer = Stemmer::try_from_name(&language).ok();
-        Self { language, stemmer }
+        let stemmer = Stemmer::try_from_name(match &*language {
+            "nb" | "nn" => "no",
+            other => other,
+        });
+        Self { language, stemmer: stemmer.ok() }
     }
 
     pub fn is(&self, language: &str) -> bool {
         self.language == language
+    }
+
+    /// Empty if it is unknown.
+    pub fn language(&self) -> &str {
+        &self.language
+    }
+
+    pub fn has_stemmer(&self) -> bool {
+        self.stemmer.is_some()
+    }
+
+    /// `None` if the language has no stemmer, or the form is too long for a word.
+    pub fn stem<'a>(&self, form: &'a str) -> Option<Cow<'a, str>> {
+        Some(self.stemmer.filter(|_| form.len() <= 100)?.stem(form))
     }
 
     /// What the inflections of a word have in common, and words derived from it do not. A stem
@@ -134,36 +150,4 @@ impl Morphology {
         forms.push(weak);
         forms
     }
-}
-
-/// The user's table of lemmas, with each form in lower case.
-pub(super) fn read_lemma_table(
-    options: &ReadOptions,
-    spelling: &Spelling,
-) -> Result<HashMap<String, Vec<String>>> {
-    const FORM: [&str; 5] = ["form", "word_form", "token", "word", "inflection"];
-    const LEMMA: [&str; 3] = ["lemma", "base", "headword"];
-    let mut forms_by_lemma: HashMap<String, Vec<String>> = HashMap::default();
-    let Some(path) = &options.lemmas else {
-        return Ok(forms_by_lemma);
-    };
-    let table = Table::read_beside(path, &[&FORM[..], &LEMMA].concat(), options)?;
-    let pairs = table.pairs(&FORM, &LEMMA)?;
-    // Published lists have either order, and lemmas are fewer than forms.
-    let (left, right): (HashSet<&String>, HashSet<&String>) =
-        pairs.iter().map(|(left, right)| (left, right)).unzip();
-    let lemma_first =
-        table.column(&FORM).zip(table.column(&LEMMA)).is_none() && left.len() < right.len();
-    for (left, right) in &pairs {
-        let (form, lemma) = if lemma_first {
-            (right, left)
-        } else {
-            (left, right)
-        };
-        let forms = forms_by_lemma
-            .entry(spelling.modernise(lemma).into_owned())
-            .or_default();
-        forms.push(spelling.modernise(form).to_lowercase());
-    }
-    Ok(forms_by_lemma)
 }

@@ -1,45 +1,20 @@
-//! Language codes, detection and function words.
+//! Detecting the language of a text.
 
-use foldhash::HashSet;
-use whatlang::Lang;
+use foldhash::HashMap;
 
-use super::word_spans;
+use super::codes::language_code;
+use super::function_words::FunctionWords;
+use super::words::{is_unspaced, word_spans};
 
-/// ISO 639-3 and 639-1 codes of the languages that are detected or have a stemmer or word list.
-const CODES: &str = "afr af aka ak amh am ara ar aze az bel be ben bn bul bg cat ca ces cs cze cs \
-    cmn zh zho zh chi zh cym cy dan da deu de ger de ell el gre el eng en epo eo est et eus eu \
-    fas fa pes fa fin fi fra fr fre fr gle ga glg gl guj gu heb he hin hi hrv hr hun hu hye hy \
-    ind id isl is ita it jav jv jpn ja kan kn kat ka khm km kor ko lat la lav lv lit lt mal ml \
-    mar mr mkd mk mya my nep ne nld nl dut nl nob no nor no nno no nb no nn no ori or pan pa \
-    pol pl por pt ron ro rus ru sin si slk sk slv sl sna sn spa es srp sr swe sv tam ta tel te \
-    tgl tl tha th tuk tk tur tr ukr uk urd ur uzb uz vie vi yid yi zul zu";
+/// Languages that the detector takes for a neighbour, and that their function words give away.
+const UNDETECTED: [&str; 13] = [
+    "br", "cy", "eu", "fo", "fy", "ga", "gd", "gl", "is", "lb", "oc", "sq", "sw",
+];
+/// The commonest words of any language are mostly function words, if the text has enough others.
+const COMMONEST: usize = 30;
+const ENOUGH_WORDS: usize = 300;
 
-/// Function words and numbers that the stop lists lack: on each line a language, then words.
-const MORE_FUNCTION_WORDS: &str = include_str!("function_words.txt");
-
-/// The two-letter code for a code or an English name, where there is one.
-pub(crate) fn language_code(name: &str) -> Option<String> {
-    let name = name.trim().to_lowercase();
-    let name = name.split(['-', '_']).next().unwrap_or_default();
-    let named = Lang::all()
-        .iter()
-        .find(|lang| lang.eng_name().eq_ignore_ascii_case(name));
-    let code = match name {
-        "chinese" => "zh",
-        "norwegian" => "no",
-        _ => named.map_or(name, |lang| lang.code()),
-    };
-    let codes: Vec<&str> = CODES.split_whitespace().collect();
-    let short = codes
-        .chunks(2)
-        .find(|pair| pair[0] == code)
-        .map(|pair| pair[1]);
-    let is_code =
-        (2..=3).contains(&code.len()) && code.bytes().all(|byte| byte.is_ascii_lowercase());
-    short.or(is_code.then_some(code)).map(String::from)
-}
-
-/// The language of a few thousand words, taken from all over the texts.
+/// The language of a few thousand words, taken from all over the texts. `None` if none fits.
 pub(crate) fn detect_language(texts: &[impl AsRef<str>]) -> Option<String> {
     const BYTES: usize = 30_000;
     let spread = texts
@@ -52,57 +27,47 @@ pub(crate) fn detect_language(texts: &[impl AsRef<str>]) -> Option<String> {
         .collect();
     let sample = starts.join(" ").to_lowercase();
     let detected = language_code(whatlang::detect_lang(&sample)?.code())?;
+    let mut counts: HashMap<&str, usize> = HashMap::default();
+    word_spans(&sample).for_each(|span| *counts.entry(&sample[span.range()]).or_default() += 1);
+    let running: usize = counts.values().sum();
+    let mut words: Vec<(&str, usize)> = counts.into_iter().collect();
+    words.retain(|(word, _)| word.len() > 1 && !word.starts_with(char::is_numeric));
+    words.sort_unstable_by_key(|&(word, count)| (usize::MAX - count, word));
+
     // Letter statistics go astray on short or repetitive text, where function words still tell.
-    let words: Vec<&str> = word_spans(&sample)
-        .map(|span| &sample[span.range()])
-        .collect();
-    let listed = |code: &str| {
-        let list: HashSet<&str> = stop_words::lookup(code)
-            .unwrap_or_default()
-            .iter()
-            .copied()
-            .collect();
-        words
-            .iter()
-            .filter(|word| word.len() > 1 && list.contains(*word))
-            .count()
+    let common = ["it", "pt", "es", "fr", "nl", "sv", "de", "en"];
+    let (count, rival) = best_listed(&common, &words);
+    let overrules = 5 * count > running && count > 2 * listed(&detected, &words);
+    let detected = if overrules { rival } else { &detected };
+
+    // Stop lists differ in length, but all have a language's commonest words.
+    let is_long = words.len() >= ENOUGH_WORDS;
+    let commonest = if is_long { &words[..COMMONEST] } else { &words };
+    let all: usize = commonest.iter().map(|(_, count)| count).sum();
+    let own = listed(detected, commonest);
+    let (count, rival) = best_listed(&UNDETECTED, commonest);
+    let is_clear = match is_long {
+        true => 2 * count > all && 8 * count > 9 * own,
+        false => 4 * count > all && count > own + own / 2 + 2,
     };
-    let common = ["it", "pt", "es", "fr", "nl", "sv", "de", "en"].map(|code| (listed(code), code));
-    let (count, rival) = common.into_iter().max_by_key(|(count, _)| *count)?;
-    let overrules = 5 * count > words.len() && count > 2 * listed(&detected);
-    Some(if overrules {
-        rival.to_owned()
-    } else {
-        detected
-    })
+    if is_clear {
+        return Some(rival.to_owned());
+    }
+    let can_tell = is_long
+        && !commonest[0].0.starts_with(is_unspaced)
+        && !FunctionWords::of(Some(detected)).is_empty();
+    let is_foreign = can_tell && 3 * own < all && 8 * all > running;
+    (!is_foreign).then(|| detected.to_owned())
 }
 
-/// Tells articles, pronouns, prepositions and the like from the words that carry content.
-#[derive(Clone, Debug, Default)]
-pub struct FunctionWords(HashSet<&'static str>);
+/// How many of the counted words are function words of a language.
+fn listed(language: &str, words: &[(&str, usize)]) -> usize {
+    let list = FunctionWords::of(Some(language));
+    let own = words.iter().filter(|(word, _)| list.contains(word));
+    own.map(|(_, count)| count).sum()
+}
 
-impl FunctionWords {
-    /// Those of a language, by its code or name. An unknown language has none.
-    pub fn of(language: Option<&str>) -> Self {
-        let code = language.and_then(language_code).unwrap_or_default();
-        let listed = stop_words::lookup(&code).unwrap_or_default().iter();
-        let more = MORE_FUNCTION_WORDS
-            .lines()
-            .filter_map(|line| line.strip_prefix(&code)?.strip_prefix(' '));
-        Self(
-            listed
-                .map(|word| word.trim())
-                .chain(more.flat_map(str::split_whitespace))
-                .collect(),
-        )
-    }
-
-    /// In any letter case.
-    pub fn contains(&self, word: &str) -> bool {
-        self.0.contains(&*word.to_lowercase())
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
+fn best_listed<'a>(languages: &[&'a str], words: &[(&str, usize)]) -> (usize, &'a str) {
+    let counts = languages.iter().map(|&code| (listed(code, words), code));
+    counts.max_by_key(|(count, _)| *count).unwrap_or_default()
 }

@@ -1,15 +1,22 @@
-//! Words, offsets, spelling and language.
+//! Words, offsets, spelling, language and what taggers say of words.
 
-mod language;
-mod paragraphs;
-mod sentences;
-mod spans;
-mod spelling;
-mod tags;
-mod words;
+pub(crate) mod case;
+pub(crate) mod codes;
+pub(crate) mod columns;
+pub(crate) mod function_words;
+pub(crate) mod language;
+pub(crate) mod lemmas;
+pub(crate) mod orthography;
+pub(crate) mod paragraphs;
+pub(crate) mod sentences;
+pub(crate) mod spans;
+pub(crate) mod spelling;
+pub(crate) mod tags;
+pub(crate) mod words;
 
-pub use language::FunctionWords;
-pub(crate) use language::{detect_language, language_code};
+pub(crate) use codes::language_code;
+pub use function_words::FunctionWords;
+pub(crate) use language::detect_language;
 pub(crate) use paragraphs::{Layout, ends_sentence, single_spaces, unwrap_lines};
 pub(crate) use sentences::{Splitter, cut_point};
 pub use spans::CharSpan;

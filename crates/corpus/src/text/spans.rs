@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::ByteSpan;
+use crate::sample::ByteSpan;
 
 /// A range of Unicode code points, as Python and Word Usage Graph files count them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]

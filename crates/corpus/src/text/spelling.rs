@@ -6,8 +6,9 @@ use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
-use super::word_spans;
-use crate::{ByteSpan, ReadOptions, Result, Table};
+use super::case::{Case, has_capital};
+use super::words::word_spans;
+use crate::sample::ByteSpan;
 
 /// Text with its accents composed.
 pub fn nfc(text: &str) -> String {
@@ -22,53 +23,30 @@ pub fn nfc(text: &str) -> String {
 pub(crate) struct Spelling {
     /// In German and Latin, æ and m̃ are a printer's habits. Elsewhere they may be letters.
     expands: bool,
+    case: Case,
     /// By lower-case variant.
     variants: HashMap<String, String>,
 }
 
 impl Spelling {
-    pub fn new(language: Option<&str>, options: &ReadOptions) -> Result<Self> {
-        const OLD: [&str; 6] = [
-            "variant",
-            "old",
-            "historical",
-            "original",
-            "from",
-            "spelling",
-        ];
-        const NEW: [&str; 8] = [
-            "modern",
-            "new",
-            "standard",
-            "normalised",
-            "normalized",
-            "to",
-            "replacement",
-            "canonical",
-        ];
-        let mut spelling = Self {
+    /// Without the user's variants.
+    pub fn of(language: Option<&str>) -> Self {
+        Self {
             expands: matches!(language, Some("de" | "la")),
+            case: Case::of(language),
             variants: HashMap::default(),
-        };
-        let Some(path) = &options.variants else {
-            return Ok(spelling);
-        };
-        let table = Table::read_beside(path, &[&OLD[..], &NEW].concat(), options)?;
-        let mut variants = HashMap::default();
-        for (old, new) in table.pairs(&OLD, &NEW)? {
-            let old = spelling.letters(&old).to_lowercase();
-            if word_spans(&old).next() != Some(ByteSpan::from(0..old.len()))
-                && old.split(['\'', '’', '-']).count() != 2
-            {
-                return Err(crate::Error::in_file(
-                    &table.name,
-                    format!("the variant {old:?} is not one word"),
-                ));
-            }
-            variants.insert(old, spelling.letters(&new).into_owned());
         }
-        spelling.variants = variants;
-        Ok(spelling)
+    }
+
+    pub fn add_variant(&mut self, old: &str, new: &str) -> Result<(), String> {
+        let old = self.case.lower(&self.letters(old));
+        if word_spans(&old).next() != Some(ByteSpan::from(0..old.len()))
+            && old.split(['\'', '’', '-']).count() != 2
+        {
+            return Err(format!("the variant {old:?} is not one word"));
+        }
+        self.variants.insert(old, self.letters(new).into_owned());
+        Ok(())
     }
 
     /// Also makes every kind of space a plain one, and drops invisible characters. Keeps `\n`.
@@ -149,16 +127,15 @@ impl Spelling {
             let found = ends.find_map(|end| {
                 Some((
                     end,
-                    self.variants.get(&text[word.start..end].to_lowercase())?,
+                    self.variants.get(&self.case.lower(&text[word.start..end]))?,
                 ))
             });
             if let Some((end, new)) = found.filter(|_| word.start >= done) {
                 modern.push_str(&text[done..word.start]);
-                let mut letters = new.chars();
-                if text[word.start..].starts_with(char::is_uppercase) {
-                    modern.extend(letters.next().into_iter().flat_map(char::to_uppercase));
+                match has_capital(&text[word.start..]) {
+                    true => modern.push_str(&self.case.capitalise(new)),
+                    false => modern.push_str(new),
                 }
-                modern.extend(letters);
                 done = end;
             }
         }

@@ -3,7 +3,7 @@
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use crate::ByteSpan;
+use crate::sample::ByteSpan;
 
 /// Whether a character is of a script that puts no spaces between words.
 pub(crate) fn is_unspaced(c: char) -> bool {
