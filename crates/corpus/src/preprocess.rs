@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
-use crate::sample::{ByteSpan, Passage, Sample};
+use crate::sample::{ByteSpan, Passage, Sample, Use};
 
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, clap::ValueEnum,
@@ -49,6 +49,7 @@ impl Sample {
                         self.identifier_of(word, word_use)
                     ))
                 })?;
+                forget_sentence(rewritten);
             }
         }
         for passage in &mut sample.passages {
@@ -71,10 +72,18 @@ impl Sample {
                     word_use.span = ByteSpan::from(target.start..target.start + word.lemma.len());
                     word_use.passage = sample.passages.len() as u32;
                     sample.passages.push(passage);
+                    forget_sentence(word_use);
                 }
             }
         }
         sample.drop_unused();
         sample
+    }
+}
+
+/// Its place does not hold in a passage that is rewritten.
+fn forget_sentence(word_use: &mut Use) {
+    if let Some(details) = &mut word_use.details {
+        details.sentence = None;
     }
 }

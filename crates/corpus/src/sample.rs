@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::fields::Fields;
+
 /// Words with their uses, and what was read to get them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Sample {
@@ -51,6 +53,9 @@ pub struct Document {
     pub date: Option<String>,
     /// Index into [`Sample::periods`].
     pub period: u32,
+    /// Its title, its author and whatever else its source says of it.
+    #[serde(default, skip_serializing_if = "Fields::is_empty")]
+    pub fields: Fields,
 }
 
 /// A sentence or context, with its spelling already modernised.
@@ -123,6 +128,9 @@ pub struct UseDetails {
     pub tokens_around: Option<[u32; 2]>,
     /// The target as the table spells it, if modernising changed that.
     pub original_form: Option<String>,
+    /// The target's own sentence, if the passage holds more.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sentence: Option<ByteSpan>,
 }
 
 /// A range of UTF-8 bytes, on character boundaries.
@@ -247,7 +255,12 @@ impl Sample {
                         .details
                         .as_ref()
                         .and_then(|details| details.lemma_span);
+                    let sentence = word_use
+                        .details
+                        .as_ref()
+                        .and_then(|details| details.sentence);
                     passage.text.get(word_use.span.range()).is_some()
+                        && sentence.is_none_or(|span| passage.text.get(span.range()).is_some())
                         && lemma_span.is_none_or(|span| {
                             lemmas.is_some_and(|lemmas| lemmas.get(span.range()).is_some())
                         })

@@ -196,8 +196,11 @@ fn entries(row: &Row) -> Vec<&str> {
 fn split_forms<'a>(forms: &'a str, word: &str) -> Vec<&'a str> {
     let word = word.trim();
     let is_list = |form: &str| {
-        let alike = form.split_whitespace().filter(|part| starts_alike(part, word));
-        let is_word_apart = form.replace(' ', "").starts_with(word) && !form.trim().starts_with(word);
+        let alike = form
+            .split_whitespace()
+            .filter(|part| starts_alike(part, word));
+        let is_word_apart =
+            form.replace(' ', "").starts_with(word) && !form.trim().starts_with(word);
         !word.contains([' ', '-']) && alike.count() > 1 && !is_word_apart
     };
     let parts = |form: &'a str| {
@@ -210,7 +213,9 @@ fn split_forms<'a>(forms: &'a str, word: &str) -> Vec<&'a str> {
 /// A sentence on the forms of single words that were taken for phrases, if there are any.
 pub(crate) fn phrase_choice(words: &[ListedWord]) -> Option<String> {
     let single = words.iter().filter(|word| !word.name.contains(' '));
-    let mut phrases = single.flat_map(|word| &word.forms).filter(|form| form.contains(' '));
+    let mut phrases = single
+        .flat_map(|word| &word.forms)
+        .filter(|form| form.contains(' '));
     Some(format!(
         "A form with a space in the word list, such as {}, is read as a phrase; commas part forms.",
         excerpt(phrases.next()?)

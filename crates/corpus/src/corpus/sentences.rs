@@ -1,10 +1,10 @@
-//! From blocks to clean sentences.
+//! From chunks to clean sentences.
 
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Block, Corpus, Traits};
+use super::{Chunk, Corpus, Traits};
 use crate::formats::{Body, Token};
 use crate::sample::ByteSpan;
 use crate::text::case::{HYPHENS, has_capital, is_cased};
@@ -71,7 +71,8 @@ impl Sentence<'_> {
 
     /// The rest of a word's lemma set.
     pub fn other_lemmas(&self, index: usize) -> &[String] {
-        self.tags.map_or(&[], |tags| &tags.words[index].other_lemmas)
+        self.tags
+            .map_or(&[], |tags| &tags.words[index].other_lemmas)
     }
 
     /// The hyphenated compounds that start with a word, each with its last word.
@@ -80,10 +81,16 @@ impl Sentence<'_> {
         let is_joined = |&last: &usize| {
             // One byte rules out nearly every word.
             let next = self.text.as_bytes().get(self.words[last - 1].end as usize);
-            next != Some(&b' ') && last < self.words.len() && self.gap_before(last).strip_prefix(HYPHENS) == Some("")
+            next != Some(&b' ')
+                && last < self.words.len()
+                && self.gap_before(last).strip_prefix(HYPHENS) == Some("")
         };
-        let text = move |last: usize| &self.text[self.words[first].start as usize..self.words[last].end as usize];
-        (first + 1..first + COMPOUND_PARTS).take_while(is_joined).map(move |last| (last, text(last)))
+        let text = move |last: usize| {
+            &self.text[self.words[first].start as usize..self.words[last].end as usize]
+        };
+        (first + 1..first + COMPOUND_PARTS)
+            .take_while(is_joined)
+            .map(move |last| (last, text(last)))
     }
 
     pub fn class(&self, index: usize) -> Option<WordClass> {
@@ -103,7 +110,8 @@ impl Sentence<'_> {
     /// Whether a word's first letter says anything about it.
     pub fn case_tells(&self, index: usize) -> bool {
         let word = self.word(index);
-        let is_forced = || self.is_opening(index) || (word.len() > 1 && !word.contains(char::is_lowercase));
+        let is_forced =
+            || self.is_opening(index) || (word.len() > 1 && !word.contains(char::is_lowercase));
         self.is_cased && !(has_capital(word) && is_forced())
     }
 
@@ -141,11 +149,11 @@ impl Sentence<'_> {
 }
 
 impl Corpus {
-    /// Calls `each` for the sentences of a block that have a word.
-    pub fn sentences(&self, block: &Block, mut each: impl FnMut(&Sentence)) {
+    /// Calls `each` for the sentences of a chunk that have a word.
+    pub fn sentences(&self, chunk: &Chunk, mut each: impl FnMut(&Sentence)) {
         let mut ranges = Vec::new();
         let mut tags = Vec::new();
-        let text = match &block.body {
+        let text = match &chunk.body {
             Body::Text(text) => self.split(text, None, &mut ranges),
             Body::Wrapped(text) => {
                 self.split(text, Some(Layout::Wrapped { heading: 0 }), &mut ranges)
@@ -162,6 +170,8 @@ impl Corpus {
             }
         };
         let reach = usize::from(self.options.neighbours);
+        // A position stays inside its chunk, even if modernising made the text longer.
+        let length = chunk.bytes.max(text.len() as u64);
         let (mut words, is_cased) = (Vec::new(), is_cased(&text));
         for (index, range) in ranges.iter().enumerate() {
             let around = ranges[index.saturating_sub(reach)].start
@@ -174,7 +184,7 @@ impl Corpus {
                     text: &text[range.clone()],
                     words: &words,
                     tags: tags.get(index),
-                    position: block.offset + index as u64,
+                    position: chunk.offset + range.start as u64 * chunk.bytes / length,
                     is_cased,
                 });
             }
@@ -221,7 +231,12 @@ impl Corpus {
                     span,
                     lemma,
                     has_lemma,
-                    other_lemmas: token.other_lemmas.iter().filter(|_| has_lemma).map(|lemma| self.spelling.modernise(lemma).into_owned()).collect(),
+                    other_lemmas: token
+                        .other_lemmas
+                        .iter()
+                        .filter(|_| has_lemma)
+                        .map(|lemma| self.spelling.modernise(lemma).into_owned())
+                        .collect(),
                     class: token.tag.as_deref().and_then(WordClass::of_tag),
                 });
             }

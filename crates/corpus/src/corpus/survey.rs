@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Block, Corpus, Metadata};
+use super::{Chunk, Corpus};
 use crate::error::{Error, Result};
 use crate::formats::Body;
 use crate::input::{Input, Source};
@@ -40,13 +40,13 @@ pub(crate) struct Traits {
 /// The start of a file.
 struct Opening {
     input: usize,
-    blocks: Vec<Block>,
+    chunks: Vec<Chunk>,
 }
 
 impl Opening {
     /// The lines of a file with a token on each, while its columns are unknown.
     fn lines(&self) -> Vec<&str> {
-        let tokens = self.blocks.iter().flat_map(|block| match &block.body {
+        let tokens = self.chunks.iter().flat_map(|chunk| match &chunk.body {
             Body::Tokens(sentences) => &sentences[..],
             _ => &[],
         });
@@ -62,36 +62,36 @@ impl Corpus {
         options: &ReadOptions,
         watch: &Watch,
     ) -> Result<Self> {
-        let asked = Periods::from_options(options)?;
-        let mut corpus = Self {
-            options: options.clone(),
-            metadata: Metadata::read(&listing.sources, options)?,
-            sources: listing.sources,
-            periods: asked
-                .clone()
-                .unwrap_or(Periods::Inputs(listing.input_names.clone())),
-            input_names: listing.input_names,
-            traits: Traits::default(),
-            spelling: Spelling::default(),
-        };
+        let mut corpus = Self::new(listing, inputs, options, watch)?;
         let mut openings = corpus.openings(inputs, watch)?;
-        if corpus.settle_columns(&openings, inputs, watch)? {
+        let has_lines = corpus.settle_columns(&openings, inputs, watch)?;
+        if has_lines {
             openings = corpus.openings(inputs, watch)?;
         }
-        let blocks: Vec<Block> = openings.into_iter().flat_map(|opening| opening.blocks).collect();
-        if asked.is_none()
-            && inputs.len() == 1
-            && 2 * blocks.iter().filter(|block| block.origin.has_group).count() > blocks.len()
+        let chunks: Vec<Chunk> = openings
+            .into_iter()
+            .flat_map(|opening| opening.chunks)
+            .collect();
+        corpus.settle_periods(&chunks, inputs, watch)?;
+        corpus.traits.observe(&chunks, options)?;
+        let named = Columns::named(&options.token_columns);
+        if named.is_some_and(|named| !has_lines && !(named.id.is_some() && corpus.traits.tokenised))
         {
-            corpus.periods = Periods::Groups;
+            return Err(Error::Invalid(
+                "--token-columns is for files with a token on each line, and none was found; for CoNLL, name its id column too".into(),
+            ));
         }
-        corpus.traits.observe(&blocks, options)?;
         corpus.spelling = Spelling::new(corpus.traits.language.as_deref(), options)?;
         Ok(corpus)
     }
 
     /// Gives each input one set of columns. True if that changes how its files are read.
-    fn settle_columns(&mut self, openings: &[Opening], inputs: &[Input], watch: &Watch) -> Result<bool> {
+    fn settle_columns(
+        &mut self,
+        openings: &[Opening],
+        inputs: &[Input],
+        watch: &Watch,
+    ) -> Result<bool> {
         let named = self.options.token_columns.clone();
         if !named.is_empty() && Columns::named(&named).is_none() {
             return Err(Error::Invalid(
@@ -101,26 +101,44 @@ impl Corpus {
         // A document's period may hang on a number in one of the columns.
         let mut unplaced = Vec::new();
         if openings.is_empty() {
-            let periods = std::mem::replace(&mut self.periods, Periods::Inputs(self.input_names.clone()));
+            let periods =
+                std::mem::replace(&mut self.periods, Periods::Inputs(self.input_names.clone()));
             unplaced = self.openings(inputs, watch)?;
             self.periods = periods;
         }
         let mut has_lines = false;
         for (input, name) in self.input_names.iter().enumerate() {
-            let own = openings.iter().chain(&unplaced).filter(|opening| opening.input == input);
-            let files: Vec<Vec<&str>> = own.map(Opening::lines).filter(|lines| !lines.is_empty()).collect();
+            let own = openings
+                .iter()
+                .chain(&unplaced)
+                .filter(|opening| opening.input == input);
+            let files: Vec<Vec<&str>> = own
+                .map(Opening::lines)
+                .filter(|lines| !lines.is_empty())
+                .collect();
             let found = name_columns(&files);
             if !files.is_empty() {
                 has_lines = true;
                 if named.len() > found.len() {
                     let (named, found) = (named.len(), found.len());
-                    return Err(Error::in_file(name, format!("--token-columns names {named} columns, and the tokens have {found}")));
+                    return Err(Error::in_file(
+                        name,
+                        format!(
+                            "--token-columns names {named} columns, and the tokens have {found}"
+                        ),
+                    ));
                 } else if named.is_empty() {
                     let found = found.join(",");
-                    self.traits.choices.push(format!("The columns of {name} are read as {found}; --token-columns names others."));
+                    self.traits.choices.push(format!(
+                        "The columns of {name} are read as {found}; --token-columns names others."
+                    ));
                 }
             }
-            self.traits.columns.push(if named.is_empty() { found } else { named.clone() });
+            self.traits.columns.push(if named.is_empty() {
+                found
+            } else {
+                named.clone()
+            });
         }
         Ok(has_lines)
     }
@@ -135,9 +153,12 @@ impl Corpus {
             for source in sources {
                 let read = self.read_source(source, inputs, watch, &mut |batch, _| {
                     files += usize::from(!batch.is_empty());
-                    bytes += batch.iter().map(|block| block.bytes).sum::<u64>();
-                    let opening = Opening { input: source.input, blocks: batch };
-                    openings.extend(Some(opening).filter(|opening| !opening.blocks.is_empty()));
+                    bytes += batch.iter().map(|chunk| chunk.bytes).sum::<u64>();
+                    let opening = Opening {
+                        input: source.input,
+                        chunks: batch,
+                    };
+                    openings.extend(Some(opening).filter(|opening| !opening.chunks.is_empty()));
                     Err(Error::Cancelled)
                 });
                 match read {
@@ -158,9 +179,9 @@ impl Traits {
         self.columns.get(input).map_or(&[], Vec::as_slice)
     }
 
-    fn observe(&mut self, blocks: &[Block], options: &ReadOptions) -> Result<()> {
+    fn observe(&mut self, chunks: &[Chunk], options: &ReadOptions) -> Result<()> {
         let (mut tokens, mut lemmas) = (0, 0);
-        let mut text_of = |block: &Block| match &block.body {
+        let mut text_of = |chunk: &Chunk| match &chunk.body {
             Body::Text(text) | Body::Wrapped(text) => {
                 text[..text.floor_char_boundary(1 << 16)].to_owned()
             }
@@ -173,13 +194,15 @@ impl Traits {
                 forms.collect::<Vec<_>>().join(" ")
             }
         };
-        let texts: Vec<String> = blocks.iter().map(&mut text_of).collect();
+        let texts: Vec<String> = chunks.iter().map(&mut text_of).collect();
         self.language = options.language()?;
         if self.language.is_none() {
             self.language = detect_language(&texts);
             self.choices.push(match &self.language {
                 Some(code) => format!("The language was detected as {code}; --lang sets another."),
-                None => "No language that can be detected fits the text; name it with --lang.".into(),
+                None => {
+                    "No language that can be detected fits the text; name it with --lang.".into()
+                }
             });
         }
         let cased = texts.iter().filter(|text| is_cased(text));
@@ -189,11 +212,14 @@ impl Traits {
             capitals += usize::from(has_capital(word));
         }
         self.capital_nouns = capitalises_nouns(self.language.as_deref()) && 6 * capitals > words;
-        self.tokenised = blocks.iter().all(|block| matches!(block.body, Body::Tokens(_)));
+        self.tokenised = chunks
+            .iter()
+            .all(|chunk| matches!(chunk.body, Body::Tokens(_)));
         self.lemmatised = self.tokenised && 2 * lemmas > tokens;
-        self.inline_tags = texts.iter().flat_map(|text| words_of(text)).any(|word| {
-            (word.ends_with("_nn") || word.ends_with("_vb")) && lemma_of(word) != word
-        });
+        self.inline_tags = texts
+            .iter()
+            .flat_map(|text| words_of(text))
+            .any(|word| (word.ends_with("_nn") || word.ends_with("_vb")) && lemma_of(word) != word);
         Ok(())
     }
 }

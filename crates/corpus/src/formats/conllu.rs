@@ -1,16 +1,15 @@
 //! CoNLL-U, the format of Universal Dependencies.
 
-use std::path::Path;
-
 use super::tokens::{Sentences, Token};
 use super::{Facts, Heading, Sink};
 use crate::error::Result;
 use crate::lines::Lines;
+use crate::location::Location;
 use crate::options::ReadOptions;
 use crate::text::columns::{Columns, MAX_COLUMNS};
 use crate::text::tags::WordClass;
 
-pub(super) fn read(path: &Path, options: &ReadOptions, sink: &mut dyn Sink) -> Result<()> {
+pub(super) fn read(path: &Location, options: &ReadOptions, sink: &mut dyn Sink) -> Result<()> {
     let mut lines = Lines::open(path, options.text_encoding()?)?;
     let mut sentences = Sentences::new(sink);
     sentences.marked = true;
@@ -31,13 +30,16 @@ pub(super) fn read(path: &Path, options: &ReadOptions, sink: &mut dyn Sink) -> R
         }
         if let Some(comment) = line.strip_prefix('#') {
             if let Some(names) = comment.trim().strip_prefix("global.columns") {
-                let names: Vec<&str> = names.split([' ', '\t', '=']).filter(|name| !name.is_empty()).collect();
+                let names: Vec<&str> = names
+                    .split([' ', '\t', '='])
+                    .filter(|name| !name.is_empty())
+                    .collect();
                 let Some(declared) = named.clone().or(Columns::named(&names)) else {
                     return Err(lines.error("global.columns names no FORM"));
                 };
                 columns = declared;
             } else {
-                comments.add(comment, number);
+                comments.add(comment, number, options);
             }
             continue;
         }
@@ -45,10 +47,15 @@ pub(super) fn read(path: &Path, options: &ReadOptions, sink: &mut dyn Sink) -> R
         if cells.len() == 1 {
             cells = line.split_whitespace().take(MAX_COLUMNS).collect();
         }
-        let id = columns.id.map_or("1", |id| cells.get(id).copied().unwrap_or_default());
+        let id = columns
+            .id
+            .map_or("1", |id| cells.get(id).copied().unwrap_or_default());
         let (first, last) = id.split_once(['-', '.']).unwrap_or((id, id));
-        let (true, Ok(_), Ok(last)) = (cells.len() >= columns.needed(), first.parse::<u32>(), last.parse::<u32>())
-        else {
+        let (true, Ok(_), Ok(last)) = (
+            cells.len() >= columns.needed(),
+            first.parse::<u32>(),
+            last.parse::<u32>(),
+        ) else {
             return Err(lines.error(
                 "a CoNLL-U line needs a number, a form, a lemma and a tag, with tabs between them",
             ));
@@ -56,7 +63,11 @@ pub(super) fn read(path: &Path, options: &ReadOptions, sink: &mut dyn Sink) -> R
         if let Some(heading) = comments.new_heading(options) {
             sentences.begin(heading)?;
         }
-        let mut token = Token::new(cells[columns.word], columns.lemma(&cells), columns.tag(&cells));
+        let mut token = Token::new(
+            cells[columns.word],
+            columns.lemma(&cells),
+            columns.tag(&cells),
+        );
         token.space_after = Some(!line.contains("SpaceAfter=No"));
         if id.contains('-') {
             fused = Some((token, last));
@@ -89,12 +100,15 @@ struct Comments {
     name: Option<String>,
     line: Option<u64>,
     changed: bool,
+    /// Past the top of a document, where most comments speak of one sentence only.
+    in_sentences: bool,
     current: Option<Heading>,
 }
 
 impl Comments {
-    fn add(&mut self, comment: &str, line: u64) {
+    fn add(&mut self, comment: &str, line: u64, options: &ReadOptions) {
         let (name, value) = comment.split_once('=').unwrap_or((comment, ""));
+        let is_marked = name.trim().starts_with("meta::") || name.trim().starts_with("newdoc");
         let name = name.trim().trim_start_matches("meta::");
         if ["newdoc", "newdoc id", "newdoc_id"].contains(&name) {
             self.facts = self
@@ -103,24 +117,28 @@ impl Comments {
                 .clone();
             self.name = Some(value.trim().to_owned()).filter(|name| !name.is_empty());
             self.line = Some(line);
-        } else if ["text", "sent_id"].contains(&name) {
-            return;
+            self.in_sentences = false;
         } else {
+            self.in_sentences |= ["text", "sent_id"].contains(&name);
+            let mut own = Facts::default();
+            own.set(name, value);
+            if self.in_sentences && !is_marked && own.date_and_group(options) == (None, None) {
+                return;
+            }
             self.facts.set(name.trim_start_matches("newdoc"), value);
         }
         self.changed = true;
     }
 
     fn new_heading(&mut self, options: &ReadOptions) -> Option<Heading> {
+        self.in_sentences = true;
         if !std::mem::take(&mut self.changed) && self.current.is_some() {
             return None;
         }
-        let (date, group) = self.facts.date_and_group(options);
         let heading = Heading {
             name: self.name.clone(),
             line: self.line,
-            date,
-            group,
+            ..self.facts.heading(options)
         };
         (self.current.replace(heading.clone()).as_ref() != Some(&heading)).then_some(heading)
     }

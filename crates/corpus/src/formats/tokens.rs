@@ -40,13 +40,13 @@ impl Token {
     }
 }
 
-/// Passes sentences on in blocks.
+/// Passes sentences on in chunks.
 pub(super) struct Sentences<'a> {
     pub sink: &'a mut dyn Sink,
     /// Whether the file marks where sentences end. If not, full stops do.
     pub marked: bool,
     sentence: Vec<Token>,
-    block: Vec<Vec<Token>>,
+    chunk: Vec<Vec<Token>>,
     bytes: usize,
 }
 
@@ -56,7 +56,7 @@ impl<'a> Sentences<'a> {
             sink,
             marked: false,
             sentence: Vec::new(),
-            block: Vec::new(),
+            chunk: Vec::new(),
             bytes: 0,
         }
     }
@@ -85,7 +85,11 @@ impl<'a> Sentences<'a> {
             form => ["!", "?", "。"].contains(&form),
         };
         // A run of `@` is not cut in two.
-        let room = if token.form == "@" { SENTENCE_TOKENS } else { 0 };
+        let room = if token.form == "@" {
+            SENTENCE_TOKENS
+        } else {
+            0
+        };
         self.bytes += token.form.len() + 1;
         self.sentence.push(token);
         if (ends && !self.marked) || self.sentence.len() >= SENTENCE_TOKENS + room {
@@ -96,7 +100,7 @@ impl<'a> Sentences<'a> {
 
     /// No space follows the last token.
     pub fn glue(&mut self) {
-        let ended = self.block.last_mut().and_then(|tokens| tokens.last_mut());
+        let ended = self.chunk.last_mut().and_then(|tokens| tokens.last_mut());
         if let Some(last) = self.sentence.last_mut().or(ended) {
             last.space_after = Some(false);
         }
@@ -111,12 +115,24 @@ impl<'a> Sentences<'a> {
     }
 
     fn drop_redaction(&mut self) -> bool {
-        let run = self.sentence.iter().rev().take_while(|token| token.form == "@").count();
+        let run = self
+            .sentence
+            .iter()
+            .rev()
+            .take_while(|token| token.form == "@")
+            .count();
         if run >= REDACTED_RUN {
             self.sentence.truncate(self.sentence.len() - run);
-            let before = self.sentence.iter().rev().take(4).rev().map(|token| &*token.form);
+            let before = self
+                .sentence
+                .iter()
+                .rev()
+                .take(4)
+                .rev()
+                .map(|token| &*token.form);
             let example = before.chain(["@ @ @"]).collect::<Vec<_>>().join(" ");
-            self.sink.skip("runs of @ that stand for removed text", example);
+            self.sink
+                .skip("runs of @ that stand for removed text", example);
         }
         run >= REDACTED_RUN
     }
@@ -126,7 +142,7 @@ impl<'a> Sentences<'a> {
         if self.bytes >= BLOCK_BYTES {
             return self.flush();
         }
-        self.block
+        self.chunk
             .extend(Some(take(&mut self.sentence)).filter(|sentence| !sentence.is_empty()));
         Ok(())
     }
@@ -134,9 +150,9 @@ impl<'a> Sentences<'a> {
     pub fn flush(&mut self) -> Result<()> {
         self.bytes = 0;
         self.end_sentence()?;
-        if self.block.is_empty() {
+        if self.chunk.is_empty() {
             return Ok(());
         }
-        self.sink.push(Body::Tokens(take(&mut self.block)))
+        self.sink.push(Body::Tokens(take(&mut self.chunk)))
     }
 }

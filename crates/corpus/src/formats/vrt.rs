@@ -2,15 +2,15 @@
 //! the output of TreeTagger, and the word/lemma/PoS files of COHA.
 
 use std::borrow::Cow;
-use std::path::Path;
 
 use quick_xml::events::BytesStart;
 
 use super::tokens::{Sentences, Token};
 use super::{Facts, Heading, Sink};
-use crate::error::Result;
+use crate::error::{Result, excerpt};
 use crate::limits;
 use crate::lines::Lines;
+use crate::location::Location;
 use crate::options::ReadOptions;
 use crate::text::columns::{Columns, MAX_COLUMNS};
 
@@ -25,7 +25,7 @@ struct Element {
     heading: Heading,
 }
 
-pub(super) fn read(path: &Path, options: &ReadOptions, sink: &mut dyn Sink) -> Result<()> {
+pub(super) fn read(path: &Location, options: &ReadOptions, sink: &mut dyn Sink) -> Result<()> {
     let mut lines = Lines::open(path, options.text_encoding()?)?;
     let mut reader = Reader {
         options,
@@ -80,7 +80,10 @@ impl Reader<'_> {
             self.start_text(text);
             return Ok(());
         }
-        let text = self.columns.as_ref().and_then(|columns| cells.get(columns.text?));
+        let text = self
+            .columns
+            .as_ref()
+            .and_then(|columns| cells.get(columns.text?));
         if let Some(text) = text {
             self.start_text(text.trim());
         }
@@ -93,7 +96,11 @@ impl Reader<'_> {
             }
         }
         if !std::mem::replace(&mut self.begun, true) {
-            let mut heading = self.open.last().map(|element| element.heading.clone()).unwrap_or_default();
+            let mut heading = self
+                .open
+                .last()
+                .map(|element| element.heading.clone())
+                .unwrap_or_default();
             if self.text.is_some() {
                 (heading.name, heading.line) = (self.text.clone(), Some(number));
             }
@@ -102,12 +109,18 @@ impl Reader<'_> {
         let Some(columns) = &self.columns else {
             let mut lines = self.header.take().into_iter().chain([line.to_owned()]);
             return lines.try_for_each(|form| {
-                self.sentences.push(Token { form, is_line: true, ..Token::default() })
+                self.sentences.push(Token {
+                    form,
+                    is_line: true,
+                    ..Token::default()
+                })
             });
         };
         if form.is_empty() {
-            let example = format!("line {number}: {}", crate::error::excerpt(line));
-            self.sentences.sink.skip("token lines with no word", example);
+            let example = format!("line {number}: {}", excerpt(line));
+            self.sentences
+                .sink
+                .skip("token lines with no word", example);
         }
         let mut token = Token::new(form, columns.lemma(&cells), columns.tag(&cells));
         token.space_after = line.contains("SpaceAfter=No").then_some(false);
@@ -140,7 +153,11 @@ impl Reader<'_> {
             let names = names.trim_end_matches('-').split_whitespace();
             self.declare(&names.take(MAX_COLUMNS).collect::<Vec<_>>());
         }
-        let name = markup.trim_matches('/').split_whitespace().next().unwrap_or_default();
+        let name = markup
+            .trim_matches('/')
+            .split_whitespace()
+            .next()
+            .unwrap_or_default();
         let is_sentence = SENTENCES.contains(&name) || name == "eos";
         if is_sentence || PARAGRAPHS.contains(&name) {
             self.sentences.marked |= is_sentence;
@@ -207,21 +224,22 @@ fn opened(
     if !is_document && own_date.is_none() && own_group.is_none() {
         return None;
     }
-    let (date, group) = facts.date_and_group(options);
-    let heading = match outer.filter(|_| SENTENCES.contains(&name) || PARAGRAPHS.contains(&name)) {
-        Some(outer) => outer.heading.clone(),
-        None => Heading {
-            name: own.get(&None, &["id", "xml:id", "filename", "file"]),
-            line: Some(line),
-            ..Heading::default()
-        },
-    };
+    let (name_given, line) =
+        match outer.filter(|_| SENTENCES.contains(&name) || PARAGRAPHS.contains(&name)) {
+            Some(outer) => (outer.heading.name.clone(), outer.heading.line),
+            None => (
+                own.get(&None, &["id", "xml:id", "filename", "file"]),
+                Some(line),
+            ),
+        };
+    let heading = facts.heading(options);
     Some(Element {
         name: name.to_owned(),
         facts,
         heading: Heading {
-            date: own_date.or(date),
-            group,
+            date: own_date.or(heading.date.clone()),
+            name: name_given,
+            line,
             ..heading
         },
     })

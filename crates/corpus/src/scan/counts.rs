@@ -13,7 +13,8 @@ use crate::targets::rivals::take_turns;
 use crate::targets::target::{Key, Target};
 use crate::text::case::Case;
 
-/// One doubtful use in so many, in any period, could pass for a sense.
+/// So many doubtful uses in a period, if they are one in so many, could pass for a sense.
+const DOUBTFUL_USES: u64 = 3;
 const DOUBTFUL_PART: u64 = 20;
 
 /// The occurrences of one spelling of a target in one period.
@@ -49,7 +50,9 @@ impl FormTally {
         self.judged += u64::from(is_name.is_some());
         self.names += u64::from(is_name == Some(true));
         match (sentence.lemma(first), sentence.other_lemmas(first)) {
-            (None, _) => self.doubtful += u64::from(traits.capital_nouns && !sentence.case_tells(first)),
+            (None, _) => {
+                self.doubtful += u64::from(traits.capital_nouns && !sentence.case_tells(first))
+            }
             (Some(lemma), others) if first == last && !others.is_empty() => {
                 self.doubtful += 1;
                 for lemma in others.iter().map(String::as_str).chain([lemma]) {
@@ -72,7 +75,10 @@ pub(super) struct Counts {
 
 impl Counts {
     pub fn new(periods: usize) -> Self {
-        Self { periods, tallies: Vec::new() }
+        Self {
+            periods,
+            tallies: Vec::new(),
+        }
     }
 
     pub fn add(&mut self, period: usize, tally: FormTally) {
@@ -81,7 +87,9 @@ impl Counts {
 
     fn by_period(&self, count: impl Fn(&FormTally) -> u64) -> Vec<u64> {
         let mut sums = vec![0; self.periods];
-        self.tallies.iter().for_each(|(period, tally)| sums[*period] += count(tally));
+        self.tallies
+            .iter()
+            .for_each(|(period, tally)| sums[*period] += count(tally));
         sums
     }
 
@@ -95,9 +103,13 @@ impl Counts {
         let Some(first) = forms.first() else {
             return;
         };
-        let [own, rival] = [false, true].map(|is_rival| self.by_period(|tally| tally.all * u64::from(tally.is_rival == is_rival)));
+        let [own, rival] = [false, true].map(|is_rival| {
+            self.by_period(|tally| tally.all * u64::from(tally.is_rival == is_rival))
+        });
         if take_turns(&own, &rival) {
-            target.phrases.push(vec![forms.into_iter().map(Key::Form).collect()]);
+            target
+                .phrases
+                .push(vec![forms.into_iter().map(Key::Form).collect()]);
         } else {
             let reason = "words with a similar spelling that counts only if it is listed as a form";
             skips.add(reason, format!("{}: {first}", target.name));
@@ -118,9 +130,13 @@ impl Counts {
         let mut forms: BTreeMap<String, Counts> = BTreeMap::new();
         for (period, tally) in self.tallies {
             let form = forms.entry(case.lower(&tally.form));
-            form.or_insert_with(|| Counts::new(self.periods)).add(period, tally);
+            form.or_insert_with(|| Counts::new(self.periods))
+                .add(period, tally);
         }
-        word.forms = forms.values().map(|form| form.as_form(target, case, homographs)).collect();
+        word.forms = forms
+            .values()
+            .map(|form| form.as_form(target, case, homographs))
+            .collect();
         Form::sort(&mut word.forms);
         word
     }
@@ -128,7 +144,10 @@ impl Counts {
     /// A period that cannot tell is to show no shift, and so takes the nearest one's share.
     fn name_shares(&self) -> Vec<f32> {
         let all = self.by_period(|tally| tally.all);
-        let (names, judged) = (self.by_period(|tally| tally.names), self.by_period(|tally| tally.judged));
+        let (names, judged) = (
+            self.by_period(|tally| tally.names),
+            self.by_period(|tally| tally.judged),
+        );
         let share = |period: usize| {
             let telling = (0..self.periods).filter(|&other| judged[other] > 0 && all[period] > 0);
             let nearest = telling.min_by_key(|other| other.abs_diff(period));
@@ -147,11 +166,17 @@ impl Counts {
         let text = usual.unwrap_or_default().0.to_owned();
         let counts = self.by_period(|tally| tally.all);
         let doubtful = self.by_period(|tally| tally.doubtful);
-        let is_doubtful = doubtful.iter().zip(&counts).any(|(&doubtful, &all)| doubtful > 0 && DOUBTFUL_PART * doubtful >= all);
+        let is_doubtful = doubtful.iter().zip(&counts).any(|(&doubtful, &all)| {
+            doubtful >= DOUBTFUL_USES.min(all).max(1) && DOUBTFUL_PART * doubtful >= all
+        });
         let tagged = self.tallies.iter().flat_map(|(_, tally)| &tally.lemmas);
-        let tagged = tagged.filter(|lemma| is_doubtful && case.fold(lemma) != case.fold(&target.lemma));
+        let tagged =
+            tagged.filter(|lemma| is_doubtful && case.fold(lemma) != case.fold(&target.lemma));
         Form {
-            homograph: tagged.min().cloned().or_else(|| homographs.of(target, &text, !is_doubtful)),
+            homograph: tagged
+                .min()
+                .cloned()
+                .or_else(|| homographs.of(target, &text, !is_doubtful)),
             text,
             counts,
         }

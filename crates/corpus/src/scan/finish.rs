@@ -1,17 +1,19 @@
 //! From the sentences that were kept to the sample.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::counts::Counts;
 use super::partial::{BACKGROUND, Kept, PartialSample, suits_background};
 use super::plan::{Scan, Shard};
 use super::reservoir::{Ticket, choose};
-use crate::corpus::Census;
+use crate::corpus::{Census, Corpus};
 use crate::error::{Error, Result};
 use crate::input::Input;
 use crate::periods::group_key;
-use crate::sample::{Annotation, ByteSpan, Document, Origin, Passage, Period, Sample, Use, UseDetails};
+use crate::sample::{
+    Annotation, ByteSpan, Document, Origin, Passage, Period, Sample, Use, UseDetails,
+};
 use crate::targets::homographs::Homographs;
 use crate::targets::matcher::{Matcher, Memo};
 use crate::text::language::detect_language;
@@ -45,22 +47,32 @@ impl Scan {
         let mut counts = vec![Counts::new(sample.periods.len()); targets.len()];
         let mut sentences = Vec::new();
         for (index, period) in sample.periods.iter_mut().enumerate() {
-            let part = partial.periods.remove(&group_key(&period.name)).unwrap_or_default();
+            let part = partial
+                .periods
+                .remove(&group_key(&period.name))
+                .unwrap_or_default();
             period.words = Some(part.words);
-            part.forms.into_iter().for_each(|tally| counts[tally.target].add(index, tally));
+            part.forms
+                .into_iter()
+                .for_each(|tally| counts[tally.target].add(index, tally));
             sentences.push(part.sentences);
         }
         let lexicon = self.lexicon(&Watch::default())?;
         let homographs = Homographs::new(&lexicon, &corpus.options, &corpus.spelling)?;
         for (target, mut counts) in targets.iter_mut().zip(counts) {
             counts.settle_rivals(target, lexicon.case, &mut partial.census.skips);
-            sample.words.push(counts.into_word(target, lexicon.case, &homographs));
+            sample
+                .words
+                .push(counts.into_word(target, lexicon.case, &homographs));
         }
         let matcher = self.matcher(&targets, &lexicon);
         for (period, sentences) in sentences.into_iter().enumerate() {
             self.add_period(&mut sample, period, sentences, &matcher);
         }
         sample.drop_unused();
+        sample
+            .choices
+            .extend(corpus.conclude(&partial.census, &mut sample.periods)?);
         sample.skipped = partial.census.skips.into_list();
         Ok(sample)
     }
@@ -119,13 +131,8 @@ impl Scan {
         sentences.dedup_by_key(|kept| kept.ticket());
         let first = sample.passages.len() as u32;
         let tickets: Vec<Ticket> = sentences.iter().map(Kept::ticket).collect();
-        let (candidates, background) = find_again(
-            &sentences,
-            first,
-            matcher,
-            sample.words.len(),
-            self.corpus.traits.lemmatised,
-        );
+        let (candidates, background) =
+            find_again(&sentences, first, matcher, sample.words.len(), &self.corpus);
         let ticket_of = |passage: u32| tickets[(passage - first) as usize];
         sample
             .words
@@ -171,16 +178,35 @@ impl Scan {
 
     fn add_passages(&self, sample: &mut Sample, period: usize, sentences: Vec<Kept>) {
         let mut documents: HashMap<(String, Option<String>), u32> = HashMap::default();
-        for kept in sentences {
-            let key = (kept.origin.name.clone(), kept.origin.date.clone());
+        let first = sample.passages.len() as u32;
+        let uses = sample.words.iter().flat_map(|word| {
+            word.uses
+                .iter()
+                .rev()
+                .map(|word_use| word_use.passage)
+                .take_while(|&passage| passage >= first)
+        });
+        let sampled: HashSet<u32> = uses.chain(sample.background.iter().copied()).collect();
+        for (kept, passage) in sentences.into_iter().zip(first..) {
+            // Which other sentences were kept depends on the shards, and must leave no trace.
+            if !sampled.contains(&passage) {
+                sample.passages.push(Passage::default());
+                continue;
+            }
+            let origin = &kept.origin;
+            let key = (origin.name.clone(), origin.date.clone());
             let document = *documents.entry(key).or_insert_with_key(|(name, date)| {
                 sample.documents.push(Document {
                     name: name.clone(),
                     date: date.clone(),
                     period: period as u32,
+                    fields: origin.fields.clone(),
                 });
                 sample.documents.len() as u32 - 1
             });
+            // The rows of one document may differ.
+            let fields = &mut sample.documents[document as usize].fields;
+            fields.retain(|name, value| origin.fields.get(name) == Some(value));
             let annotation = kept.tags.map(|tags| {
                 let classes: Vec<WordClass> =
                     tags.words.iter().filter_map(|word| word.class).collect();
@@ -214,7 +240,7 @@ fn find_again(
     first: u32,
     matcher: &Matcher,
     targets: usize,
-    lemmatised: bool,
+    corpus: &Corpus,
 ) -> (Vec<Vec<Use>>, Vec<u32>) {
     let mut uses = vec![Vec::new(); targets];
     let mut background = Vec::new();
@@ -223,20 +249,23 @@ fn find_again(
         let sentence = kept.as_sentence(&mut words);
         background.extend(suits_background(&sentence).then_some(passage));
         for found in matcher.find(&sentence, &mut memo) {
-            let details = sentence.tags.map(|tags| {
+            let mut details = sentence.tags.map(|tags| {
                 let (first, last) = (&tags.words[found.words.0], &tags.words[found.words.1]);
                 Box::new(UseDetails {
                     pos: last
                         .class
                         .and_then(WordClass::universal_tag)
                         .map(String::from),
-                    lemma_span: lemmatised.then_some(ByteSpan {
+                    lemma_span: corpus.traits.lemmatised.then_some(ByteSpan {
                         start: first.lemma.start,
                         end: last.lemma.end,
                     }),
                     ..UseDetails::default()
                 })
             });
+            if corpus.options.neighbours {
+                details.get_or_insert_default().sentence = Some(kept.sentence);
+            }
             let span = ByteSpan::from(
                 sentence.start + found.span.start as usize
                     ..sentence.start + found.span.end as usize,

@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 use super::counts::FormTally;
 use super::plan::{Scan, Shard};
 use super::reservoir::{Reservoir, Ticket};
-use crate::corpus::{Block, Census, Origin, Sentence, Tags, find_words, lock};
+use crate::corpus::{Census, Chunk, Origin, Sentence, Tags, find_words, lock};
 use crate::error::Result;
 use crate::input::Input;
 use crate::periods::group_key;
@@ -175,13 +175,13 @@ impl Scan {
         };
         let (workers, census) = self.corpus.scan(
             &self.pass("Sampling uses", shard, inputs, watch),
-            |worker: &mut Worker, block| {
+            |worker: &mut Worker, chunk| {
                 let period = worker
                     .periods
-                    .entry(block.origin.period.clone())
+                    .entry(chunk.origin.period.clone())
                     .or_insert_with_key(|name| new_period(name));
-                self.corpus.sentences(block, |sentence| {
-                    self.offer(sentence, block, &matcher, &mut worker.memo, period)
+                self.corpus.sentences(chunk, |sentence| {
+                    self.offer(sentence, chunk, &matcher, &mut worker.memo, period)
                 });
             },
         )?;
@@ -215,7 +215,7 @@ impl Scan {
     fn offer(
         &self,
         sentence: &Sentence,
-        block: &Block,
+        chunk: &Chunk,
         matcher: &Matcher,
         memo: &mut Memo,
         period: &mut WorkerPeriod,
@@ -224,14 +224,14 @@ impl Scan {
         let priority = xxh3_64_with_seed(sentence.text.as_bytes(), self.corpus.options.seed);
         let ticket = Ticket {
             priority,
-            document: block.origin.key,
+            document: chunk.origin.key,
         };
         let mut held = None;
         let mut offer = |reservoir: &Mutex<Reservoir<Held>>| {
             let keep = || {
                 Held(Arc::new(Kept {
                     priority,
-                    origin: block.origin.clone(),
+                    origin: chunk.origin.clone(),
                     position: sentence.position,
                     passage: sentence.passage.to_owned(),
                     sentence: ByteSpan::from(sentence.start..sentence.start + sentence.text.len()),

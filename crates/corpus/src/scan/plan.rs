@@ -76,6 +76,11 @@ impl Scan {
         let skips = std::mem::take(&mut listing.skips);
         let corpus = Corpus::survey(listing, inputs, options, watch)?;
         let (traits, method) = (&corpus.traits, Method::of(options));
+        if traits.lemmatised && matches!(method, Method::Table(_)) {
+            return Err(Error::Invalid(
+                "--lemmas FILE is for text without lemmas, and this corpus has its own".into(),
+            ));
+        }
         let words = read_word_list(options)?;
         let inflects = words.is_empty() || words.iter().any(|word| word.forms.is_empty());
         let wants_dictionary = method == Method::Dictionary && inflects && !traits.lemmatised;
@@ -113,9 +118,9 @@ impl Scan {
         let corpus = &self.corpus;
         let (counted, _) = corpus.scan(
             &self.pass("Counting words", shard, inputs, watch),
-            |vocabulary: &mut Vocabulary, block| {
-                let tokens = vocabulary.of_period(&block.origin.period);
-                corpus.sentences(block, |sentence| tokens.count(sentence, &corpus.traits));
+            |vocabulary: &mut Vocabulary, chunk| {
+                let tokens = vocabulary.of_period(&chunk.origin.period);
+                corpus.sentences(chunk, |sentence| tokens.count(sentence, &corpus.traits));
             },
         )?;
         let mut counts = WordCounts::default();
@@ -151,7 +156,11 @@ impl Scan {
     }
 
     pub(super) fn lexicon(&self, watch: &Watch) -> Result<Lexicon> {
-        Lexicon::open(self.corpus.traits.language.as_deref(), self.wants_dictionary, watch)
+        Lexicon::open(
+            self.corpus.traits.language.as_deref(),
+            self.wants_dictionary,
+            watch,
+        )
     }
 
     pub(super) fn matcher<'a>(&self, targets: &'a [Target], lexicon: &'a Lexicon) -> Matcher<'a> {

@@ -45,12 +45,12 @@ pub fn visit_sentences(
     let mut seen: HashMap<String, (usize, u64)> = HashMap::default();
     let mut census = corpus.scan_in_order(
         &scan.pass("Reading texts", Shard::WHOLE, inputs, watch),
-        |block| {
+        |chunk| {
             let next = seen.len();
             let (number, running) = seen
-                .entry(group_key(&block.origin.period))
+                .entry(group_key(&chunk.origin.period))
                 .or_insert((next, 0));
-            corpus.sentences(block, |sentence| {
+            corpus.sentences(chunk, |sentence| {
                 *running += sentence.words.len() as u64;
                 let found = matcher.find(sentence, &mut memo).iter();
                 let mut found = found.filter(|found| !found.is_rival).peekable();
@@ -92,8 +92,11 @@ pub fn visit_sentences(
             },
         )
     };
+    let (numbers, mut periods): (Vec<usize>, Vec<Period>) =
+        scan.periods(&census)?.into_iter().map(numbered).unzip();
+    corpus.conclude(&census, &mut periods)?;
     Ok(Visited {
-        periods: scan.periods(&census)?.into_iter().map(numbered).collect(),
+        periods: numbers.into_iter().zip(periods).collect(),
         words: targets.iter().map(|target| target.name.clone()).collect(),
         skipped: census.skips.into_list(),
     })

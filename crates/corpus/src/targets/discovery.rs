@@ -30,7 +30,9 @@ pub(crate) fn discover(
     let (traits, periods, tokens) = (&corpus.traits, vocabulary.periods(), vocabulary.tokens());
     let is_compound = |token: &str| !traits.tokenised && token.contains(HYPHENS);
     let count = |wanted: &dyn Fn(&str) -> bool| {
-        let tokens = tokens.iter().filter(|(token, _)| !is_compound(token) && wanted(token));
+        let tokens = tokens
+            .iter()
+            .filter(|(token, _)| !is_compound(token) && wanted(token));
         Tally::sum(tokens.flat_map(|(_, tallies)| tallies)).all
     };
     let running = count(&|_| true);
@@ -52,7 +54,9 @@ pub(crate) fn discover(
     let mut targets = BTreeMap::new();
     for group in join_spellings(groups, lexicon, periods) {
         let tallies = (0..periods).map(|period| group.tally(period));
-        let frequent: Vec<Tally> = tallies.filter(|tally| tally.all >= min_uses as u64).collect();
+        let frequent: Vec<Tally> = tallies
+            .filter(|tally| tally.all >= min_uses as u64)
+            .collect();
         if frequent.len() < periods.min(2) {
             skips.add("words that are too rare to compare", group.name);
         } else if group.is_function {
@@ -69,8 +73,14 @@ pub(crate) fn discover(
                 phrases: vec![vec![Vec::new()]],
                 ..Target::default()
             });
-            for form in group.family.iter().map(|(token, _)| lexicon.case.fold(token)) {
-                let lemma = traits.lemmatised.then(|| Key::Lemma(lexicon.orthography.standard(&form)));
+            for form in group
+                .family
+                .iter()
+                .map(|(token, _)| lexicon.case.fold(token))
+            {
+                let lemma = traits
+                    .lemmatised
+                    .then(|| Key::Lemma(lexicon.orthography.standard(&form)));
                 target.phrases[0][0].extend(lemma.into_iter().chain([Key::Form(form)]));
             }
             target.words.extend(group.words);
@@ -81,15 +91,23 @@ pub(crate) fn discover(
 
 /// A period that is all in one case has no say.
 fn is_name(periods: &[Tally]) -> bool {
-    let mut judged = periods.iter().filter(|tally| tally.uncased < tally.all || tally.judged > 0).peekable();
-    judged.peek().is_some() && judged.all(|tally| tally.judged > 0 && tally.names as f64 >= NAME_SHARE * tally.judged as f64)
+    let mut judged = periods
+        .iter()
+        .filter(|tally| tally.uncased < tally.all || tally.judged > 0)
+        .peekable();
+    judged.peek().is_some()
+        && judged
+            .all(|tally| tally.judged > 0 && tally.names as f64 >= NAME_SHARE * tally.judged as f64)
 }
 
 /// Makes one word of those whose spellings take turns, under the name of the modern one.
 fn join_spellings<'t>(groups: Vec<Group<'t>>, lexicon: &Lexicon, periods: usize) -> Vec<Group<'t>> {
     let mut alike: BTreeMap<(String, Option<bool>), Vec<Group>> = BTreeMap::new();
     for group in groups {
-        alike.entry((lexicon.skeleton(&group.words[0]), group.capital)).or_default().push(group);
+        alike
+            .entry((lexicon.skeleton(&group.words[0]), group.capital))
+            .or_default()
+            .push(group);
     }
     let counts = |groups: &[Group]| -> Vec<u64> {
         let sum = |period| groups.iter().map(|group| group.tally(period).all).sum();

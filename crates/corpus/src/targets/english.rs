@@ -22,7 +22,9 @@ static LEMMAS: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
 fn listed_forms(word: &str) -> &'static [&'static str] {
     static FORMS: LazyLock<HashMap<&str, Vec<&str>>> = LazyLock::new(|| {
         let mut forms: HashMap<&str, Vec<&str>> = HashMap::default();
-        LEMMAS.iter().for_each(|(form, lemma)| forms.entry(lemma).or_default().push(form));
+        LEMMAS
+            .iter()
+            .for_each(|(form, lemma)| forms.entry(lemma).or_default().push(form));
         forms.values_mut().for_each(|forms| forms.sort_unstable());
         forms
     });

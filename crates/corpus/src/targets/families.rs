@@ -34,8 +34,15 @@ impl<'a> Grouper<'a> {
         let forms = table
             .iter()
             .flat_map(|(lemma, forms)| forms.iter().map(move |form| (form.clone(), lemma.clone())));
-        let lemmas = table.keys().map(|lemma| (lexicon.case.fold(lemma), lemma.clone()));
-        Ok(Self { corpus, lexicon, stoplist, lemmas: forms.chain(lemmas).collect() })
+        let lemmas = table
+            .keys()
+            .map(|lemma| (lexicon.case.fold(lemma), lemma.clone()));
+        Ok(Self {
+            corpus,
+            lexicon,
+            stoplist,
+            lemmas: forms.chain(lemmas).collect(),
+        })
     }
 
     pub fn groups<'t>(&self, tokens: Family<'t>) -> Vec<Group<'t>> {
@@ -45,7 +52,9 @@ impl<'a> Grouper<'a> {
             let capital = traits.capital_nouns.then(|| has_capital(token));
             if capital == Some(true) && !traits.lemmatised {
                 // At the start of a sentence it may be no noun.
-                tallies.iter_mut().for_each(|tally| tally.all = tally.judged);
+                tallies
+                    .iter_mut()
+                    .for_each(|tally| tally.all = tally.judged);
             }
             let key = (self.key(token, Tally::sum(&tallies)), capital);
             families.entry(key).or_default().push((token, tallies));
@@ -57,7 +66,9 @@ impl<'a> Grouper<'a> {
             self.join_missed_forms(&mut families);
         }
         let group = |((key, capital), family): (FamilyKey, Family<'t>)| Group {
-            name: key.strip_prefix(TABLED).map_or_else(|| usual_form(&family, self.lexicon), String::from),
+            name: key
+                .strip_prefix(TABLED)
+                .map_or_else(|| usual_form(&family, self.lexicon), String::from),
             is_function: key.starts_with(FUNCTION),
             words: vec![key],
             capital,
@@ -74,7 +85,10 @@ impl<'a> Grouper<'a> {
             self.lexicon.orthography.standard(&form)
         } else {
             let lemma = self.lemmas.get(&form);
-            lemma.map_or_else(|| self.lexicon.stemmed(&form).word, |lemma| format!("{TABLED}{lemma}"))
+            lemma.map_or_else(
+                || self.lexicon.stemmed(&form).word,
+                |lemma| format!("{TABLED}{lemma}"),
+            )
         }
     }
 

@@ -46,9 +46,14 @@ impl Stoplist {
         let is_numeral = token.contains(char::is_numeric)
             || (letters > 1 && token.chars().all(|c| "ivxIVX".contains(c)));
         // With no list for the language, the commonest short words are taken for function words.
-        let is_common = self.words.is_empty() && letters <= 4 && tally.all > 1000.max(self.running / 500);
+        let is_common =
+            self.words.is_empty() && letters <= 4 && tally.all > 1000.max(self.running / 500);
         let is_letter = letters == 1 && !token.starts_with(is_unspaced);
-        is_numeral || is_letter || is_common || 2 * tally.closed > tally.all || self.words.contains(token)
+        is_numeral
+            || is_letter
+            || is_common
+            || 2 * tally.closed > tally.all
+            || self.words.contains(token)
     }
 }
 
@@ -57,18 +62,33 @@ pub(super) fn usual_form(family: &Family, lexicon: &Lexicon) -> String {
     let is_english = lexicon.morphology.is("en");
     let mut forms: BTreeMap<String, Vec<(&str, Tally)>> = BTreeMap::new();
     for (token, tallies) in family {
-        forms.entry(lexicon.case.lower(token)).or_default().push((token, Tally::sum(tallies)));
+        forms
+            .entry(lexicon.case.lower(token))
+            .or_default()
+            .push((token, Tally::sum(tallies)));
     }
     let total = Tally::sum(family.iter().flat_map(|(_, tallies)| tallies)).all;
     let rank = |(form, spellings): &(&String, &Vec<(&str, Tally)>)| {
         let count = Tally::sum(spellings.iter().map(|(_, tally)| tally)).all;
-        let is_irregular = is_english && english::listed_lemma(form).is_some_and(|lemma| lemma != *form);
+        let is_irregular =
+            is_english && english::listed_lemma(form).is_some_and(|lemma| lemma != *form);
         let is_slip = 40 * count < total && !is_english;
-        (is_slip, is_irregular, form.chars().count(), u64::MAX - count)
+        (
+            is_slip,
+            is_irregular,
+            form.chars().count(),
+            u64::MAX - count,
+        )
     };
-    let spellings = forms.iter().min_by_key(rank).into_iter().flat_map(|(_, spellings)| spellings);
+    let spellings = forms
+        .iter()
+        .min_by_key(rank)
+        .into_iter()
+        .flat_map(|(_, spellings)| spellings);
     let usual = spellings.max_by_key(|(token, tally)| (tally.judged, *token));
-    usual.map(|(token, _)| token.to_string()).unwrap_or_default()
+    usual
+        .map(|(token, _)| token.to_string())
+        .unwrap_or_default()
 }
 
 /// What is known of a word while its tokens are gathered.
@@ -83,37 +103,89 @@ struct Draft<'a> {
 }
 
 /// Every word that the corpus shows, each with all the forms that it would match in a word list.
-pub(super) fn by_dictionary<'t>(tokens: Family<'t>, lexicon: &Lexicon, stoplist: &Stoplist, capital_nouns: bool) -> Vec<Group<'t>> {
+pub(super) fn by_dictionary<'t>(
+    tokens: Family<'t>,
+    lexicon: &Lexicon,
+    stoplist: &Stoplist,
+    capital_nouns: bool,
+) -> Vec<Group<'t>> {
     let read = |(token, tallies): &Counted| {
-        let readings = lexicon.readings(&lexicon.case.fold(token), true).into_iter();
-        let counted = readings.filter(|reading| reading.kind != Kind::Rejected).map(|reading| {
-            let capital = (capital_nouns && reading.kind != Kind::Stemmed).then(|| has_capital(&reading.lemma));
+        let readings = lexicon
+            .readings(&lexicon.case.fold(token), true)
+            .into_iter();
+        let counted = readings.map(|reading| {
+            let capital = (capital_nouns && reading.kind != Kind::Stemmed)
+                .then(|| has_capital(&reading.lemma));
             let capital = capital.or(capital_nouns.then(|| has_capital(token)));
-            (reading, capital, tallies.iter().map(|tally| in_case(*tally, token, capital)).collect())
+            (
+                reading,
+                capital,
+                tallies
+                    .iter()
+                    .map(|tally| in_case(*tally, token, capital))
+                    .collect(),
+            )
         });
-        counted.filter(|(_, _, tallies)| Tally::sum(tallies).all > 0).collect()
+        counted
+            .filter(|(_, _, tallies)| Tally::sum(tallies).all > 0)
+            .collect()
     };
     let readings: Vec<Vec<(Reading, Option<bool>, Vec<Tally>)>> = tokens.iter().map(read).collect();
-    // The dictionary may give a common word to a rare one, so a lemma needs a form of its own.
+    // The dictionary may give a common word's forms to a rare one, so that needs a sign of its own:
+    // a form that no other word has, or its lemma.
     let mut attested = HashSet::default();
-    for readings in &readings {
-        for (reading, capital, _) in readings.iter().filter(|(reading, ..)| reading.kind == Kind::Listed) {
-            if !readings.iter().any(|(other, case, _)| other.kind == Kind::Headword && case == capital) {
+    for ((token, _), readings) in tokens.iter().zip(&readings) {
+        for (reading, capital, _) in readings
+            .iter()
+            .filter(|(reading, ..)| reading.kind == Kind::Listed)
+        {
+            let is_shared = readings
+                .iter()
+                .any(|(other, case, _)| other.kind != Kind::Listed && case == capital);
+            if !is_shared || lexicon.case.fold(token) == lexicon.case.fold(&reading.lemma) {
                 attested.insert(reading.word.clone());
             }
         }
     }
     let mut drafts: BTreeMap<(String, Option<bool>), Draft> = BTreeMap::new();
     for ((token, _), readings) in tokens.iter().zip(readings) {
-        let is_chosen = |reading: &Reading| matches!(reading.kind, Kind::Listed | Kind::Guessed) && attested.contains(&reading.word);
-        let taken: Vec<_> = readings.iter().filter(|(reading, ..)| is_chosen(reading)).map(|(_, capital, _)| *capital).collect();
+        let is_chosen = |reading: &Reading| {
+            matches!(reading.kind, Kind::Listed | Kind::Guessed) && attested.contains(&reading.word)
+        };
+        let taken: Vec<_> = readings
+            .iter()
+            .filter(|(reading, ..)| is_chosen(reading))
+            .map(|(_, capital, _)| *capital)
+            .collect();
+        // A form that no attested word takes goes to the least doubtful other.
+        let others = readings.iter().filter(|(reading, capital, _)| {
+            !taken.contains(capital) && reading.kind != Kind::Rejected
+        });
+        let rank = |kind| {
+            [Kind::Headword, Kind::Analogous, Kind::Listed, Kind::Stemmed]
+                .iter()
+                .position(|&own| own == kind)
+        };
+        let fallback = others.filter_map(|(reading, ..)| rank(reading.kind)).min();
         for (reading, capital, tallies) in readings {
-            let is_left = matches!(reading.kind, Kind::Headword | Kind::Stemmed) && !taken.contains(&capital);
+            if reading.kind == Kind::Rejected {
+                continue;
+            }
+            let is_left =
+                fallback.is_some() && rank(reading.kind) == fallback && !taken.contains(&capital);
             let (is_own, tally) = (is_left || is_chosen(&reading), Tally::sum(&tallies));
-            let spelt = if capital == Some(true) { token.to_string() } else { lexicon.case.lower(token) };
+            let spelt = if capital == Some(true) {
+                token.to_string()
+            } else {
+                lexicon.case.lower(token)
+            };
             let draft = drafts.entry((reading.word, capital)).or_default();
             draft.own += if is_own { tally.all } else { 0 };
-            draft.stopped += if stoplist.contains(&spelt, tally) { tally.all } else { 0 };
+            draft.stopped += if stoplist.contains(&spelt, tally) {
+                tally.all
+            } else {
+                0
+            };
             *draft.lemmas.entry(reading.lemma).or_default() += tally.all;
             draft.family.push((token, tallies));
         }
@@ -122,13 +194,30 @@ pub(super) fn by_dictionary<'t>(tokens: Family<'t>, lexicon: &Lexicon, stoplist:
         let total = Tally::sum(draft.family.iter().flat_map(|(_, tallies)| tallies));
         let rank = |(lemma, count): &(String, u64)| {
             let lower = lexicon.case.lower(lemma);
-            (!lemma.contains(HYPHENS), lexicon.orthography.standard(&lower) == lower, *count)
+            (
+                !lemma.contains(HYPHENS),
+                lexicon.orthography.standard(&lower) == lower,
+                *count,
+            )
         };
-        let lemma = draft.lemmas.into_iter().max_by_key(rank).map(|(lemma, _)| lemma);
-        let name = lemma.filter(|lemma| !lemma.is_empty()).unwrap_or_else(|| usual_form(&draft.family, lexicon));
+        let lemma = draft
+            .lemmas
+            .into_iter()
+            .max_by_key(rank)
+            .map(|(lemma, _)| lemma);
+        let name = lemma
+            .filter(|lemma| !lemma.is_empty())
+            .unwrap_or_else(|| usual_form(&draft.family, lexicon));
         // A stop list may hold a content word's commonest form, but hardly all its forms.
-        let is_function = 10 * draft.stopped > 9 * total.all || (2 * draft.stopped > total.all && stoplist.contains(&name, total));
-        (OWN_PART * draft.own >= total.all).then_some(Group { name, words: vec![word], capital, is_function, family: draft.family })
+        let is_function = 10 * draft.stopped > 9 * total.all
+            || (2 * draft.stopped > total.all && stoplist.contains(&name, total));
+        (OWN_PART * draft.own >= total.all).then_some(Group {
+            name,
+            words: vec![word],
+            capital,
+            is_function,
+            family: draft.family,
+        })
     };
     drafts.into_iter().filter_map(group).collect()
 }
@@ -138,8 +227,17 @@ fn in_case(tally: Tally, token: &str, capital: Option<bool>) -> Tally {
     match (capital, has_capital(token)) {
         (None, _) | (Some(false), false) => tally,
         // At the start of a sentence it may be no noun.
-        (Some(true), true) => Tally { all: tally.all.min(tally.judged + tally.uncased), ..tally },
-        (Some(true), false) => Tally { all: tally.uncased, ..Tally::default() },
-        (Some(false), true) => Tally { all: tally.all - tally.judged, ..Tally::default() },
+        (Some(true), true) => Tally {
+            all: tally.all.min(tally.judged + tally.uncased),
+            ..tally
+        },
+        (Some(true), false) => Tally {
+            all: tally.uncased,
+            ..Tally::default()
+        },
+        (Some(false), true) => Tally {
+            all: tally.all - tally.judged,
+            ..Tally::default()
+        },
     }
 }

@@ -31,20 +31,37 @@ impl<'a> Homographs<'a> {
     /// stood where a capital, or the lack of one, shows a noun from another word.
     pub fn of(&self, target: &Target, form: &str, case_tells: bool) -> Option<String> {
         let (lexicon, form) = (self.lexicon, self.lexicon.case.fold(form));
-        let is_possible = |lemma: &str| !case_tells || target.capital.is_none_or(|capital| capital == has_capital(lemma));
+        let is_possible = |lemma: &str| {
+            !case_tells
+                || target
+                    .capital
+                    .is_none_or(|capital| capital == has_capital(lemma))
+        };
         if let Some(lemmas) = self.table.get(&form) {
             let is_other = |lemma: &&String| match target.capital {
                 Some(_) => **lemma != target.lemma,
                 None => lexicon.case.fold(lemma) != lexicon.case.fold(&target.lemma),
             };
-            return lemmas.iter().filter(is_other).find(|lemma| is_possible(lemma)).cloned();
+            return lemmas
+                .iter()
+                .filter(is_other)
+                .find(|lemma| is_possible(lemma))
+                .cloned();
         }
-        let own: Vec<String> = target.words.iter().map(|word| lexicon.skeleton(word)).collect();
+        let own: Vec<String> = target
+            .words
+            .iter()
+            .map(|word| lexicon.skeleton(word))
+            .collect();
         let is_other = |reading: &Reading| {
-            reading.kind != Kind::Guessed && is_possible(&reading.lemma) && !own.contains(&lexicon.skeleton(&reading.word))
+            reading.kind != Kind::Guessed
+                && is_possible(&reading.lemma)
+                && !own.contains(&lexicon.skeleton(&reading.word))
         };
         let other = lexicon.readings(&form, false).into_iter().find(is_other);
         // A phrase's words leave no doubt.
-        other.filter(|_| !own.is_empty()).map(|reading| reading.lemma)
+        other
+            .filter(|_| !own.is_empty())
+            .map(|reading| reading.lemma)
     }
 }

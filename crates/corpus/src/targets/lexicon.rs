@@ -51,7 +51,7 @@ pub(super) enum Kind {
     Headword,
     /// The form fills a gap in this word's paradigm.
     Analogous,
-    /// The same, but it is a word of its own and counts only as that: billigen for billig.
+    /// It could be this word's, but is more likely another's: billigen for billig.
     Rejected,
     /// The form is unknown, and has the stem of one of this word's forms.
     Guessed,
@@ -81,7 +81,9 @@ pub(crate) struct Lexicon {
 impl Lexicon {
     /// With the language's dictionary, if one is wanted and there is one.
     pub fn open(language: Option<&str>, wants_dictionary: bool, watch: &Watch) -> Result<Self> {
-        let name = language.and_then(dictionary_for).filter(|_| wants_dictionary);
+        let name = language
+            .and_then(dictionary_for)
+            .filter(|_| wants_dictionary);
         let dictionary = name.map(|name| Dictionary::open(name, watch)).transpose()?;
         Ok(Self::new(language, dictionary))
     }
@@ -109,10 +111,16 @@ impl Lexicon {
         };
         match (dictionary_for(language), method) {
             (Some(name), _) if self.has_dictionary() => {
-                format!("Word forms come from {}; where that lacks a word, {rest}.", credit(name))
+                format!(
+                    "Word forms come from {}; where that lacks a word, {rest}.",
+                    credit(name)
+                )
             }
             (_, Method::Table(path)) => {
-                format!("Word forms come from {}; where that lacks a word, {rest}.", path.display())
+                format!(
+                    "Word forms come from {}; where that lacks a word, {rest}.",
+                    path.display()
+                )
             }
             (_, Method::Stemmer) => format!("No dictionary is used: for each word, {rest}."),
             _ => format!("There is no dictionary for the language: for each word, {rest}."),
@@ -128,9 +136,13 @@ impl Lexicon {
             return self.listed(dictionary, &known);
         }
         let nearest = self.nearest(dictionary, &self.orthography.standard(form));
-        let mut readings = nearest.map(|known| self.listed(dictionary, &known)).unwrap_or_default();
+        let mut readings = nearest
+            .map(|known| self.listed(dictionary, &known))
+            .unwrap_or_default();
         readings.retain(|reading| reading.kind == Kind::Listed);
-        readings.iter_mut().for_each(|reading| reading.kind = Kind::Guessed);
+        readings
+            .iter_mut()
+            .for_each(|reading| reading.kind = Kind::Guessed);
         readings.extend(with_stem.then(|| self.stemmed(form)));
         readings
     }
@@ -146,9 +158,12 @@ impl Lexicon {
 
     /// The words whose lemma this form is, in any spelling. German may have a noun and another.
     pub(super) fn headwords(&self, form: &str) -> Vec<Reading> {
-        let spelling = self.known_spelling(form).map(|known| self.orthography.standard(&known));
+        let spelling = self
+            .known_spelling(form)
+            .map(|known| self.orthography.standard(&known));
         let mut readings = self.readings(form, false);
-        readings.retain(|reading| Some(reading.word.trim_start_matches(NOUN)) == spelling.as_deref());
+        readings
+            .retain(|reading| Some(reading.word.trim_start_matches(NOUN)) == spelling.as_deref());
         readings
     }
 
@@ -169,7 +184,8 @@ impl Lexicon {
         let bare = word.trim_start_matches([NOUN, STEMMED]);
         let mut skeleton = word[..word.len() - bare.len()].to_owned();
         // An English family has two parts.
-        bare.split(' ').for_each(|part| skeleton.extend([&self.orthography.skeleton(part), " "]));
+        bare.split(' ')
+            .for_each(|part| skeleton.extend([&self.orthography.skeleton(part), " "]));
         skeleton
     }
 
@@ -188,23 +204,38 @@ impl Lexicon {
     fn listed(&self, dictionary: &Dictionary, form: &str) -> Vec<Reading> {
         let mut lemmas = dictionary.lemmas(form);
         // Where only names have a capital, their share is counted and they need no reading.
-        if !self.capital_nouns && lemmas.iter().any(|(lemma, link)| *link == Link::Listed && !has_capital(lemma)) {
+        if !self.capital_nouns
+            && lemmas
+                .iter()
+                .any(|(lemma, link)| *link == Link::Listed && !has_capital(lemma))
+        {
             lemmas.retain(|(lemma, _)| !has_capital(lemma));
         }
-        let is_own_word = |capital: bool| {
-            let mut own = lemmas.iter().filter(|(lemma, _)| self.case.fold(lemma) == form);
-            own.any(|(lemma, _)| has_capital(lemma) == capital)
+        let is_english = self.morphology.is("en");
+        let is_lemma = lemmas
+            .iter()
+            .any(|(lemma, _)| self.case.fold(lemma) == form);
+        // English is regular enough for its rules to check the dictionary: bare is not bear's.
+        let is_english_form = |lemma: &str| {
+            self.morphology.family(form) == self.morphology.family(&self.case.fold(lemma))
+        };
+        // Whether the dictionary gave the form to a participle or the like of this lemma.
+        let is_indirect = |lemma: &str| {
+            let mut chosen = lemmas.iter().filter(|(_, link)| *link == Link::Listed);
+            !is_lemma
+                && chosen.any(|(chosen, _)| {
+                    dictionary
+                        .lemmas(&self.case.fold(chosen))
+                        .contains(&(lemma.to_owned(), Link::Listed))
+                })
         };
         let kind = |lemma: &str, link: Link| match link {
+            Link::Listed if is_english && is_lemma && !is_english_form(lemma) => Kind::Rejected,
             Link::Listed => Kind::Listed,
             Link::Headword => Kind::Headword,
-            // English participles are nouns and verbs by turns, and its rules know the exceptions.
-            Link::Analogous if self.morphology.is("en") => {
-                let is_form = self.morphology.family(form) == self.morphology.family(lemma);
-                if is_form { Kind::Analogous } else { Kind::Rejected }
-            }
-            Link::Analogous if is_own_word(has_capital(lemma)) => Kind::Rejected,
-            Link::Analogous => Kind::Analogous,
+            Link::Analogous if is_english && is_english_form(lemma) => Kind::Analogous,
+            Link::Analogous if !is_english && is_indirect(lemma) => Kind::Analogous,
+            Link::Analogous => Kind::Rejected,
         };
         let mut readings: Vec<Reading> = Vec::new();
         let mut add = |lemma: &str, kind: Kind| {
@@ -212,34 +243,51 @@ impl Lexicon {
             let mut word = self.orthography.standard(&self.case.fold(lemma));
             noun.into_iter().for_each(|mark| word.insert(0, mark));
             if readings.iter().all(|reading| reading.word != word) {
-                readings.push(Reading { word, lemma: lemma.to_owned(), kind });
+                readings.push(Reading {
+                    word,
+                    lemma: lemma.to_owned(),
+                    kind,
+                });
             }
         };
-        let irregular = english::listed_lemma(form).filter(|_| self.morphology.is("en"));
+        let irregular = english::listed_lemma(form).filter(|_| is_english);
         let apart = irregular.filter(|lemma| english::apart(lemma));
         apart.into_iter().for_each(|lemma| add(lemma, Kind::Listed));
         for (lemma, link) in &lemmas {
             let is_other = apart.is_some() && self.case.fold(lemma) != form;
-            add(lemma, if is_other { Kind::Rejected } else { kind(lemma, *link) });
+            add(
+                lemma,
+                if is_other {
+                    Kind::Rejected
+                } else {
+                    kind(lemma, *link)
+                },
+            );
         }
-        irregular.into_iter().for_each(|lemma| add(lemma, Kind::Analogous));
+        irregular
+            .into_iter()
+            .for_each(|lemma| add(lemma, Kind::Analogous));
         readings
     }
 
     /// The known form that has an unknown one's stem, and starts most like it.
     fn nearest(&self, dictionary: &Dictionary, form: &str) -> Option<String> {
         let mut start = dictionary.known_start(form);
-        let is_near = |start: &str| 2 * start.len() > form.len() && form[start.len()..].chars().count() <= ENDING;
+        let is_near = |start: &str| {
+            2 * start.len() > form.len() && form[start.len()..].chars().count() <= ENDING
+        };
         if !is_near(start) {
             return None;
         }
-        let stem = self.morphology.stem(form)?;
+        // A bare stem is more often a fragment or a foreign word than a form.
+        let stem = self.morphology.stem(form).filter(|stem| stem != form)?;
         let (root, family) = (common_start(form, &stem), self.morphology.family(form));
         while start.len() >= root.len() && is_near(start) {
             let mut forms = dictionary.forms_from(start, KNOWN_ENDING);
             forms.sort_by_key(String::len);
             let is_kin = |known: &String| {
-                self.morphology.stem(known).as_ref() == Some(&stem) && self.morphology.family(known) == family
+                self.morphology.stem(known).as_ref() == Some(&stem)
+                    && self.morphology.family(known) == family
             };
             if let Some(known) = forms.into_iter().find(is_kin) {
                 return Some(known);
@@ -253,15 +301,17 @@ impl Lexicon {
 fn common_start<'a>(form: &'a str, stem: &str) -> &'a str {
     // A stemmer may also take the accents off.
     let letters = stem.chars().count();
-    form.char_indices().nth(letters).map_or(form, |(at, _)| &form[..at])
+    form.char_indices()
+        .nth(letters)
+        .map_or(form, |(at, _)| &form[..at])
 }
 
 /// Without the vowel points and stress marks that dictionaries leave out, and with the acute
 /// accent that Greek words have when they stand alone.
 fn unpointed(form: &str) -> String {
-    let is_point = |c: &char| {
-        matches!(c, '\u{300}'..='\u{36F}' | '\u{591}'..='\u{5C7}' | '\u{640}' | '\u{64B}'..='\u{65F}' | '\u{670}')
-    };
+    let is_point = |c: &char| matches!(c, '\u{300}'..='\u{36F}' | '\u{591}'..='\u{5C7}' | '\u{640}' | '\u{64B}'..='\u{65F}' | '\u{670}');
     let bare = form.chars().filter(|c| !is_point(c)).nfd();
-    bare.map(|c| if c == '\u{300}' { '\u{301}' } else { c }).nfc().collect()
+    bare.map(|c| if c == '\u{300}' { '\u{301}' } else { c })
+        .nfc()
+        .collect()
 }

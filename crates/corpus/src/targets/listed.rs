@@ -24,21 +24,41 @@ pub(crate) struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(lexicon: &'a Lexicon, traits: &'a Traits, spelling: &'a Spelling, options: &ReadOptions) -> Result<Self> {
+    pub fn new(
+        lexicon: &'a Lexicon,
+        traits: &'a Traits,
+        spelling: &'a Spelling,
+        options: &ReadOptions,
+    ) -> Result<Self> {
         let mut table: HashMap<String, Vec<String>> = HashMap::default();
         for (lemma, forms) in read_lemma_table(options, spelling, lexicon.case)? {
-            table.entry(lexicon.case.fold(&lemma)).or_default().extend(forms);
+            table
+                .entry(lexicon.case.fold(&lemma))
+                .or_default()
+                .extend(forms);
         }
-        Ok(Self { lexicon, traits, spelling, table })
+        Ok(Self {
+            lexicon,
+            traits,
+            spelling,
+            table,
+        })
     }
 
     pub fn targets(&self, words: &[ListedWord]) -> Vec<Target> {
         // Long lists of phrases repeat their words.
         let mut slots = HashMap::default();
-        words.iter().map(|word| self.target(word, &mut slots)).collect()
+        words
+            .iter()
+            .map(|word| self.target(word, &mut slots))
+            .collect()
     }
 
-    fn target(&self, word: &ListedWord, slots: &mut HashMap<(String, Option<WordClass>), Slot>) -> Target {
+    fn target(
+        &self,
+        word: &ListedWord,
+        slots: &mut HashMap<(String, Option<WordClass>), Slot>,
+    ) -> Target {
         let (lemma, class) = split_tag(&word.name);
         let lemma = self.spelling.modernise(lemma).into_owned();
         let is_inflected = word.forms.is_empty() && !(class.is_some() && self.traits.inline_tags);
@@ -50,8 +70,14 @@ impl<'a> Builder<'a> {
         } else if class.is_some() && self.traits.inline_tags {
             vec![vec![self.literal(&word.name)]]
         } else {
-            let forms = word.forms.iter().chain([&lemma]).map(|form| self.spelling.modernise(form));
-            forms.flat_map(|form| self.phrases(&form, |part| self.literal(part))).collect()
+            let forms = word
+                .forms
+                .iter()
+                .chain([&lemma])
+                .map(|form| self.spelling.modernise(form));
+            forms
+                .flat_map(|form| self.phrases(&form, |part| self.literal(part)))
+                .collect()
         };
         let first = lemma.split([' ', '_']).next().unwrap_or_default();
         let headword = self.headword(first).filter(|_| is_inflected);
@@ -59,15 +85,23 @@ impl<'a> Builder<'a> {
             name: word.name.clone(),
             class,
             // Someone who types arbeiter means the noun, as there is no other such word.
-            capital: self.traits.capital_nouns.then(|| has_capital(headword.as_ref().map_or(&lemma, |word| &word.lemma))),
+            capital: self
+                .traits
+                .capital_nouns
+                .then(|| has_capital(headword.as_ref().map_or(&lemma, |word| &word.lemma))),
             phrases,
             ..Target::default()
         };
         if first == lemma {
             let names = [&lemma].into_iter().chain(&word.forms);
-            let own = |name: &String| self.headword(name).unwrap_or_else(|| self.lexicon.stemmed(&self.lexicon.case.fold(name)));
+            let own = |name: &String| {
+                self.headword(name)
+                    .unwrap_or_else(|| self.lexicon.stemmed(&self.lexicon.case.fold(name)))
+            };
             target.words = names.map(|name| own(name).word).collect();
-            target.has_rivals = is_inflected && class.is_none() && !self.table.contains_key(&self.lexicon.case.fold(&lemma));
+            target.has_rivals = is_inflected
+                && class.is_none()
+                && !self.table.contains_key(&self.lexicon.case.fold(&lemma));
         }
         Target { lemma, ..target }
     }
@@ -83,25 +117,33 @@ impl<'a> Builder<'a> {
         cuts.sort();
         cuts.dedup();
         cuts.retain(|cut| !cut.is_empty());
-        cuts.into_iter().map(|cut| cut.into_iter().map(&mut slot).collect()).collect()
+        cuts.into_iter()
+            .map(|cut| cut.into_iter().map(&mut slot).collect())
+            .collect()
     }
 
     /// The dictionary's word with this lemma, in the same case if there is a choice.
     fn headword(&self, word: &str) -> Option<Reading> {
         let headwords = self.lexicon.headwords(&self.lexicon.case.fold(word));
-        headwords.into_iter().min_by_key(|reading| has_capital(&reading.lemma) != has_capital(word))
+        headwords
+            .into_iter()
+            .min_by_key(|reading| has_capital(&reading.lemma) != has_capital(word))
     }
 
     fn literal(&self, word: &str) -> Slot {
         let word = self.lexicon.case.fold(word);
-        vec![Key::Lemma(self.lexicon.orthography.standard(&word)), Key::Form(word)]
+        vec![
+            Key::Lemma(self.lexicon.orthography.standard(&word)),
+            Key::Form(word),
+        ]
     }
 
     fn inflected(&self, written: &str, class: Option<WordClass>) -> Slot {
         let (lexicon, morphology) = (self.lexicon, &self.lexicon.morphology);
         let (mut keys, word) = (self.literal(written), lexicon.case.fold(written));
         // The dictionary has no parts of speech, and plane_nn is not to match planed.
-        let is_narrowed = morphology.is("en") && class.is_some_and(|class| class != WordClass::Verb);
+        let is_narrowed =
+            morphology.is("en") && class.is_some_and(|class| class != WordClass::Verb);
         let forms = match (self.table.get(&word), self.headword(written)) {
             (Some(forms), _) => forms.clone(),
             (None, Some(headword)) if !is_narrowed => {
@@ -111,7 +153,10 @@ impl<'a> Builder<'a> {
             _ if morphology.is("en") => self.english_forms(&word, class),
             _ => {
                 keys.push(Key::Word(lexicon.stemmed(&word).word));
-                let is_known = lexicon.readings(&word, false).iter().any(|reading| reading.kind == Kind::Listed);
+                let is_known = lexicon
+                    .readings(&word, false)
+                    .iter()
+                    .any(|reading| reading.kind == Kind::Listed);
                 match (is_known, has_capital(written) && morphology.is("de")) {
                     (true, _) => lexicon.kin(&word),
                     (false, true) => Vec::new(),

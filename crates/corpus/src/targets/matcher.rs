@@ -81,7 +81,9 @@ impl<'a> Matcher<'a> {
                 let mut node = ROOT;
                 for slot in phrase {
                     let next = numbers.len() as u32;
-                    let number = *numbers.entry(slot).or_insert_with(|| matcher.add_slot(slot, next));
+                    let number = *numbers
+                        .entry(slot)
+                        .or_insert_with(|| matcher.add_slot(slot, next));
                     node = matcher.child(node, number);
                 }
                 matcher.ends[node as usize].push((index, false));
@@ -93,7 +95,11 @@ impl<'a> Matcher<'a> {
         for ((index, target), slot) in with_rivals.zip(numbers.len() as u32..) {
             for word in &target.words {
                 matcher.need(word);
-                matcher.rivals.entry(lexicon.skeleton(word)).or_default().push((slot, index));
+                matcher
+                    .rivals
+                    .entry(lexicon.skeleton(word))
+                    .or_default()
+                    .push((slot, index));
             }
             let node = matcher.child(ROOT, slot);
             matcher.ends[node as usize].push((index, true));
@@ -157,7 +163,13 @@ impl<'a> Matcher<'a> {
     }
 
     #[inline]
-    fn add_step(&self, token: &str, is_lemma: bool, (first, last): (usize, usize), memo: &mut Memo) {
+    fn add_step(
+        &self,
+        token: &str,
+        is_lemma: bool,
+        (first, last): (usize, usize),
+        memo: &mut Memo,
+    ) {
         let hash = xxh3_64_with_seed(token.as_bytes(), is_lemma.into());
         let fits = *memo.tokens.entry(hash).or_insert_with(|| {
             let start = memo.slots.len() as u32;
@@ -170,7 +182,14 @@ impl<'a> Matcher<'a> {
     }
 
     /// Takes a step from a node of the trie, in a phrase that began at the word `first`.
-    fn follow(&self, sentence: &Sentence, memo: &Memo, step: usize, (node, first): (u32, usize), found: &mut Vec<Found>) {
+    fn follow(
+        &self,
+        sentence: &Sentence,
+        memo: &Memo,
+        step: usize,
+        (node, first): (u32, usize),
+        found: &mut Vec<Found>,
+    ) {
         let (_, last, (start, end)) = memo.steps[step];
         for &slot in &memo.slots[start as usize..end as usize] {
             let Some(&node) = self.edges.get(&(node, slot)) else {
@@ -178,10 +197,16 @@ impl<'a> Matcher<'a> {
             };
             for &(target, is_rival) in &self.ends[node as usize] {
                 let span = self.span(&self.targets[target], sentence, first, last);
-                found.extend(span.map(|span| Found { target, is_rival, words: (first, last), span }));
+                found.extend(span.map(|span| Found {
+                    target,
+                    is_rival,
+                    words: (first, last),
+                    span,
+                }));
             }
             let later = memo.steps.iter().enumerate().skip(step + 1);
-            for (next, &(index, _, _)) in later.take_while(|(_, (index, _, _))| *index <= last + 1) {
+            for (next, &(index, _, _)) in later.take_while(|(_, (index, _, _))| *index <= last + 1)
+            {
                 if index == last + 1 && adjoins(sentence, index) {
                     self.follow(sentence, memo, next, (node, first), found);
                 }
@@ -190,7 +215,13 @@ impl<'a> Matcher<'a> {
     }
 
     /// The place of a phrase that has the target's words, if it is the target in all else too.
-    fn span(&self, target: &Target, sentence: &Sentence, first: usize, last: usize) -> Option<ByteSpan> {
+    fn span(
+        &self,
+        target: &Target,
+        sentence: &Sentence,
+        first: usize,
+        last: usize,
+    ) -> Option<ByteSpan> {
         let mut span = ByteSpan {
             start: sentence.words[first].start,
             end: sentence.words[last].end,
@@ -199,7 +230,8 @@ impl<'a> Matcher<'a> {
             span.end = span.start + lemma_of(&target.name).len() as u32;
         }
         let case = self.lexicon.case;
-        let is_spelt_right = !self.lemma_forms_only || case.lower(&sentence.text[span.range()]) == case.lower(&target.lemma);
+        let is_spelt_right = !self.lemma_forms_only
+            || case.lower(&sentence.text[span.range()]) == case.lower(&target.lemma);
         (is_spelt_right && fits(target, sentence, first, last)).then_some(span)
     }
 
@@ -213,15 +245,24 @@ impl<'a> Matcher<'a> {
         };
         readings.retain(|reading| reading.kind != Kind::Rejected);
         for reading in readings.iter().filter(|_| !self.rivals.is_empty()) {
-            let rivals = self.rivals.get(&self.lexicon.skeleton(&reading.word)).into_iter().flatten();
-            let others = rivals.filter(|(_, target)| !self.targets[*target].words.contains(&reading.word));
+            let rivals = self
+                .rivals
+                .get(&self.lexicon.skeleton(&reading.word))
+                .into_iter()
+                .flatten();
+            let others =
+                rivals.filter(|(_, target)| !self.targets[*target].words.contains(&reading.word));
             slots.extend(others.map(|(slot, _)| slot));
         }
         let own = match is_lemma {
             true => Key::Lemma(self.lexicon.orthography.standard(&token)),
             false => Key::Form(token),
         };
-        for key in readings.into_iter().map(|reading| Key::Word(reading.word)).chain([own]) {
+        for key in readings
+            .into_iter()
+            .map(|reading| Key::Word(reading.word))
+            .chain([own])
+        {
             slots.extend(self.slots.get(&key).into_iter().flatten());
         }
         slots.sort_unstable();
@@ -245,7 +286,10 @@ fn adjoins(sentence: &Sentence, index: usize) -> bool {
                 || !(sentence.word(index).starts_with(is_unspaced)
                     && sentence.word(index - 1).starts_with(is_unspaced))
         }
-        gap => ["", "'", "’", ".", "/", "&", "・"].contains(&gap) || gap.strip_prefix(HYPHENS) == Some(""),
+        gap => {
+            ["", "'", "’", ".", "/", "&", "・"].contains(&gap)
+                || gap.strip_prefix(HYPHENS) == Some("")
+        }
     }
 }
 
@@ -258,7 +302,11 @@ fn fits(target: &Target, sentence: &Sentence, first: usize, last: usize) -> bool
         (first..=last).any(|index| sentence.class(index).is_none_or(is_wanted))
     };
     let has_case = |capital: bool| match sentence.lemma(first) {
-        Some(lemma) if sentence.tags.is_some_and(|tags| tags.lemmas.contains(char::is_uppercase)) => {
+        Some(lemma)
+            if sentence
+                .tags
+                .is_some_and(|tags| tags.lemmas.contains(char::is_uppercase)) =>
+        {
             has_capital(lemma) == capital
         }
         _ => has_capital(sentence.word(first)) == capital || !sentence.case_tells(first),

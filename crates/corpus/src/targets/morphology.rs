@@ -42,7 +42,10 @@ impl Morphology {
             "nb" | "nn" => "no",
             other => other,
         });
-        Self { language, stemmer: stemmer.ok() }
+        Self {
+            language,
+            stemmer: stemmer.ok(),
+        }
     }
 
     pub fn is(&self, language: &str) -> bool {

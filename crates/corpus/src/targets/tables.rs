@@ -35,8 +35,14 @@ pub(super) fn read_lemma_table(
     let lemma_first =
         table.column(&FORM).zip(table.column(&LEMMA)).is_none() && left.len() < right.len();
     for (left, right) in &pairs {
-        let (form, lemma) = if lemma_first { (right, left) } else { (left, right) };
-        let forms = forms_by_lemma.entry(spelling.modernise(lemma).into_owned()).or_default();
+        let (form, lemma) = if lemma_first {
+            (right, left)
+        } else {
+            (left, right)
+        };
+        let forms = forms_by_lemma
+            .entry(spelling.modernise(lemma).into_owned())
+            .or_default();
         forms.push(case.fold(&spelling.modernise(form)));
     }
     Ok(forms_by_lemma)
@@ -45,8 +51,24 @@ pub(super) fn read_lemma_table(
 impl Spelling {
     /// With the table that `--variants` names.
     pub fn new(language: Option<&str>, options: &ReadOptions) -> Result<Self> {
-        const OLD: [&str; 6] = ["variant", "old", "historical", "original", "from", "spelling"];
-        const NEW: [&str; 8] = ["modern", "new", "standard", "normalised", "normalized", "to", "replacement", "canonical"];
+        const OLD: [&str; 6] = [
+            "variant",
+            "old",
+            "historical",
+            "original",
+            "from",
+            "spelling",
+        ];
+        const NEW: [&str; 8] = [
+            "modern",
+            "new",
+            "standard",
+            "normalised",
+            "normalized",
+            "to",
+            "replacement",
+            "canonical",
+        ];
         let mut spelling = Self::of(language);
         if let Some(path) = &options.variants {
             let table = Table::read_beside(path, &[&OLD[..], &NEW].concat(), options)?;

@@ -88,7 +88,9 @@ impl Vocabulary {
 impl Tokens {
     pub fn count(&mut self, sentence: &Sentence, traits: &Traits) {
         for index in 0..sentence.words.len() {
-            let token = sentence.lemma(index).unwrap_or_else(|| sentence.word(index));
+            let token = sentence
+                .lemma(index)
+                .unwrap_or_else(|| sentence.word(index));
             let is_name = sentence.is_name(index, traits);
             let tally = Tally {
                 all: 1,
@@ -99,7 +101,9 @@ impl Tokens {
             };
             self.add(token, tally);
             if !traits.tokenised {
-                sentence.compounds(index).for_each(|(_, compound)| self.add(compound, tally));
+                sentence
+                    .compounds(index)
+                    .for_each(|(_, compound)| self.add(compound, tally));
             }
         }
     }

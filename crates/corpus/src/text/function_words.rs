@@ -45,6 +45,8 @@ impl FunctionWords {
 }
 
 fn words_for<'a>(code: &'a str, lines: &'static str) -> impl Iterator<Item = &'static str> + 'a {
-    let own = lines.lines().filter_map(move |line| line.strip_prefix(code)?.strip_prefix(' '));
+    let own = lines
+        .lines()
+        .filter_map(move |line| line.strip_prefix(code)?.strip_prefix(' '));
     own.flat_map(str::split_whitespace)
 }

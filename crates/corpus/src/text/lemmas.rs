@@ -2,7 +2,16 @@
 
 /// What taggers put where they have no value.
 const BLANKS: [&str; 10] = [
-    "", "_", "|", "--", "<unknown>", "<nul>", "<null>", "@card@", "@ord@", "__undef__",
+    "",
+    "_",
+    "|",
+    "--",
+    "<unknown>",
+    "<nul>",
+    "<null>",
+    "@card@",
+    "@ord@",
+    "__undef__",
 ];
 /// The marks between the parts of a compound or a derived word.
 const JOINTS: [char; 6] = ['#', '_', '=', '+', '~', '|'];
@@ -14,7 +23,8 @@ pub(crate) fn is_blank(cell: &str) -> bool {
 /// The lemma and the tag in a `lempos` value such as `mill-n`.
 pub(crate) fn split_lempos(cell: &str) -> Option<(&str, &str)> {
     let (lemma, tag) = cell.rsplit_once(['-', '_', '/'])?;
-    let is_tag = (1..=5).contains(&tag.len()) && tag.bytes().all(|byte| byte.is_ascii_alphanumeric());
+    let is_tag =
+        (1..=5).contains(&tag.len()) && tag.bytes().all(|byte| byte.is_ascii_alphanumeric());
     (is_tag && !lemma.is_empty()).then_some((lemma, tag))
 }
 
@@ -90,7 +100,11 @@ mod tests {
             ("wind#mill", "windmills", "windmill"),
             ("tuuli|mylly", "tuulimyllyn", "tuulimylly"),
             ("uusi#vuosi", "uudenvuoden", "uusivuosi"),
-            ("verkiezing_uitslag", "verkiezingsuitslagen", "verkiezingsuitslag"),
+            (
+                "verkiezing_uitslag",
+                "verkiezingsuitslagen",
+                "verkiezingsuitslag",
+            ),
             ("op_bellen", "belt", "opbellen"),
             ("Arbeit#Markt", "Arbeitsmärkte", "Arbeitsmarkt"),
             ("ela=mine", "elamise", "elamine"),

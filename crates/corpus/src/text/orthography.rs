@@ -102,8 +102,9 @@ impl Orthography {
 
     /// The first spelling that `is_known` accepts, with the fewest changes.
     pub fn modern(&self, word: &str, is_known: impl Fn(&str) -> bool) -> Option<String> {
-        let mut tried = vec![self.standard(word)];
-        if tried[0] != word && is_known(&tried[0]) {
+        let mut tried = vec![word.to_owned(), self.standard(word)];
+        tried.dedup();
+        if tried.get(1).is_some_and(|standard| is_known(standard)) {
             return tried.pop();
         }
         // Nearly any change makes some word of a very short one.

@@ -127,7 +127,8 @@ impl Spelling {
             let found = ends.find_map(|end| {
                 Some((
                     end,
-                    self.variants.get(&self.case.lower(&text[word.start..end]))?,
+                    self.variants
+                        .get(&self.case.lower(&text[word.start..end]))?,
                 ))
             });
             if let Some((end, new)) = found.filter(|_| word.start >= done) {

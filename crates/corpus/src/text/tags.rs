@@ -39,8 +39,8 @@ impl WordClass {
             "r" | "ab" => Self::Adverb,
             _ if starts(&["adv", "rb", "rr", "av"]) => Self::Adverb,
             "in" | "to" | "md" | "cd" | "cc" | "dt" | "art" | "card" => Self::Closed,
-            "at" | "at1" | "ii" | "io" | "if" | "iw" | "cs" | "cst" | "ccb" | "dd1" | "dd2" | "ex"
-            | "mc" | "mc1" => Self::Closed,
+            "at" | "at1" | "ii" | "io" | "if" | "iw" | "cs" | "cst" | "ccb" | "dd1" | "dd2"
+            | "ex" | "mc" | "mc1" => Self::Closed,
             _ if starts(&[
                 "adp", "aux", "cconj", "sconj", "det", "num", "part", "pron", "punct", "sym",
                 "prp", "app", "ko", "pp", "ptk", "pd", "pi", "prel", "prf", "pw", "$",

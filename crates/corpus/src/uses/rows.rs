@@ -97,6 +97,7 @@ impl UseRow {
                 lemma_span,
                 gold_cluster: row.value(columns.cluster).and_then(sense_number),
                 tokens_around,
+                sentence: None,
                 original_form: None,
             },
         })

@@ -25,7 +25,9 @@ pub(super) fn missing_forms(rhymes: &[(&str, &[&str])], mut each: impl FnMut(usi
     for (index, (lemma, forms)) in rhymes.iter().enumerate() {
         for form in forms.iter().filter(|form| *form != lemma) {
             let shared = shared_bytes(lemma, form);
-            *cells.entry((&lemma[shared..], &form[shared..])).or_default() |= 1 << index;
+            *cells
+                .entry((&lemma[shared..], &form[shared..]))
+                .or_default() |= 1 << index;
         }
     }
     cells.retain(|_, lemmas| implies(*lemmas, *lemmas));

@@ -32,7 +32,10 @@ pub(super) fn convert(table: &[u8], language: &str) -> Option<Vec<u8>> {
     let paradigm = |(lemma, places): (String, Vec<(u32, u32)>)| Paradigm {
         folded: case.fold(&lemma),
         lemma,
-        forms: places.iter().map(|&(start, end)| &text[start as usize..end as usize]).collect(),
+        forms: places
+            .iter()
+            .map(|&(start, end)| &text[start as usize..end as usize])
+            .collect(),
     };
     let mut paradigms: Vec<Paradigm> = places.into_iter().map(paradigm).collect();
     paradigms.sort_by_cached_key(|Paradigm { lemma, .. }| {
@@ -60,9 +63,21 @@ struct Paradigm<'a> {
 
 /// Calls `each` with every form and every lemma that it has. `paradigms` are in rhyming order.
 fn links(paradigms: &[Paradigm], language: &str, mut each: impl FnMut(&str, &str, Link)) {
-    let (orthography, morphology) = (Orthography::of(Some(language)), Morphology::new(Some(language)));
-    let known: HashSet<&str> = paradigms.iter().flat_map(|paradigm| &paradigm.forms).copied().collect();
-    for Paradigm { lemma, folded, forms } in paradigms {
+    let (orthography, morphology) = (
+        Orthography::of(Some(language)),
+        Morphology::new(Some(language)),
+    );
+    let known: HashSet<&str> = paradigms
+        .iter()
+        .flat_map(|paradigm| &paradigm.forms)
+        .copied()
+        .collect();
+    for Paradigm {
+        lemma,
+        folded,
+        forms,
+    } in paradigms
+    {
         for form in forms {
             each(form, lemma, Link::Listed);
             // Russian is mostly printed without the ё that the table has.
@@ -76,7 +91,10 @@ fn links(paradigms: &[Paradigm], language: &str, mut each: impl FnMut(&str, &str
         }
     }
     for group in paradigms.chunks(RHYMES) {
-        let rhymes: Vec<(&str, &[&str])> = group.iter().map(|paradigm| (&*paradigm.folded, &*paradigm.forms)).collect();
+        let rhymes: Vec<(&str, &[&str])> = group
+            .iter()
+            .map(|paradigm| (&*paradigm.folded, &*paradigm.forms))
+            .collect();
         missing_forms(&rhymes, |index, form| {
             // The stemmer knows that seed is no form of see.
             let (lemma, forms) = rhymes[index];

@@ -31,7 +31,11 @@ pub(super) fn encode(form: &str, lemma: &str, link: Link, case: Case, key: &mut 
     let written = lower.as_deref().unwrap_or(lemma);
     let shared = shared_bytes(form, written);
     key.extend(form.bytes());
-    key.extend([END, 2 * link as u8 + u8::from(lower.is_some()), (form.len() - shared) as u8]);
+    key.extend([
+        END,
+        2 * link as u8 + u8::from(lower.is_some()),
+        (form.len() - shared) as u8,
+    ]);
     key.extend(written[shared..].bytes());
 }
 
@@ -43,5 +47,12 @@ pub(super) fn decode(form: &str, rest: &[u8], case: Case) -> Option<(String, Lin
     let link = *[Link::Listed, Link::Headword, Link::Analogous].get(usize::from(flags / 2))?;
     let kept = form.get(..form.len().checked_sub(usize::from(*dropped))?)?;
     let lemma = [kept, std::str::from_utf8(added).ok()?].concat();
-    Some((if flags % 2 == 1 { case.capitalise(&lemma) } else { lemma }, link))
+    Some((
+        if flags % 2 == 1 {
+            case.capitalise(&lemma)
+        } else {
+            lemma
+        },
+        link,
+    ))
 }

@@ -56,8 +56,12 @@ pub(super) fn read(table: &[u8], mut each: impl FnMut(&str, &str)) -> Option<()>
         }
         let text = |bytes| std::str::from_utf8(bytes).ok();
         if is_backwards {
-            let [form, lemma] = [&form, &lemma].map(|bytes| bytes.iter().rev().copied().collect::<Vec<u8>>());
-            each(std::str::from_utf8(&form).ok()?, std::str::from_utf8(&lemma).ok()?);
+            let [form, lemma] =
+                [&form, &lemma].map(|bytes| bytes.iter().rev().copied().collect::<Vec<u8>>());
+            each(
+                std::str::from_utf8(&form).ok()?,
+                std::str::from_utf8(&lemma).ok()?,
+            );
         } else {
             each(text(&form)?, text(&lemma)?);
         }
@@ -76,7 +80,15 @@ pub(super) fn invented(entries: &str) -> Vec<u8> {
         for form in words.filter(|word| !word.starts_with('*')) {
             let lemma = lemma.trim_start_matches('*');
             let (form_bytes, lemma_bytes) = (form.len() as u8, lemma.len() as u8);
-            records.push([&[0, form_bytes], form.as_bytes(), &[WHOLE_LEMMA, lemma_bytes], lemma.as_bytes()].concat());
+            records.push(
+                [
+                    &[0, form_bytes],
+                    form.as_bytes(),
+                    &[WHOLE_LEMMA, lemma_bytes],
+                    lemma.as_bytes(),
+                ]
+                .concat(),
+            );
         }
     }
     let count = [records.len() as u8 | 0x80, (records.len() >> 7) as u8];
@@ -89,7 +101,8 @@ mod tests {
 
     use super::*;
 
-    const TABLE: &[u8] = b"SMFC1\0\x04\0\x03ox\x65\x01\0\x03\x01n\xFE\x02\x04lips\x01\0\0\x02us\xFF\x02we";
+    const TABLE: &[u8] =
+        b"SMFC1\0\x04\0\x03ox\x65\x01\0\x03\x01n\xFE\x02\x04lips\x01\0\0\x02us\xFF\x02we";
 
     fn pairs(table: &[u8]) -> Option<Vec<String>> {
         let mut pairs = Vec::new();
@@ -99,8 +112,14 @@ mod tests {
 
     #[test]
     fn each_kind_of_record_is_read() {
-        assert_eq!(pairs(TABLE).unwrap(), ["oxe>ox", "oxen>ox", "oxlips>oxlip", "us>we"]);
-        assert_eq!(pairs(b"SMFC1\x01\x01\0\x05utmik\x02\0").unwrap(), ["kimtu>mtu"]);
+        assert_eq!(
+            pairs(TABLE).unwrap(),
+            ["oxe>ox", "oxen>ox", "oxlips>oxlip", "us>we"]
+        );
+        assert_eq!(
+            pairs(b"SMFC1\x01\x01\0\x05utmik\x02\0").unwrap(),
+            ["kimtu>mtu"]
+        );
     }
 
     #[test]
@@ -110,7 +129,8 @@ mod tests {
         let refused = (0..20_000).filter(|_| {
             let mut table = TABLE.to_vec();
             for _ in 0..random.random_range(1..4) {
-                table[random.random_range(5..TABLE.len())] = random.random::<u8>() >> random.random_range(0..8);
+                table[random.random_range(5..TABLE.len())] =
+                    random.random::<u8>() >> random.random_range(0..8);
             }
             pairs(&table).is_none()
         });

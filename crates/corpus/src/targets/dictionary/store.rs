@@ -46,12 +46,14 @@ impl Dictionary {
         let table = wheel.table(name, folder, watch)?;
         watch.check()?;
         let converted = convert(&table, name).and_then(|bytes| Self::checked(bytes, name));
-        let dictionary = converted.ok_or_else(|| unavailable(format!("its table for {name} is damaged")))?;
+        let dictionary =
+            converted.ok_or_else(|| unavailable(format!("its table for {name} is damaged")))?;
         let save = || {
             let mut file = tempfile::NamedTempFile::new_in(folder)?;
             file.write_all(dictionary.set.as_bytes())?;
             // A temporary file is private, and the cache may be shared.
-            file.as_file().set_permissions(lock.metadata()?.permissions())?;
+            file.as_file()
+                .set_permissions(lock.metadata()?.permissions())?;
             file.persist(&path).map_err(|failure| failure.error)
         };
         save().map_err(failed)?;
@@ -60,7 +62,10 @@ impl Dictionary {
 
     fn checked(bytes: Vec<u8>, name: &str) -> Option<Self> {
         let set = Fst::new(bytes).ok().filter(|set| set.verify().is_ok())?;
-        Some(Self { set, case: Case::of(Some(name)) })
+        Some(Self {
+            set,
+            case: Case::of(Some(name)),
+        })
     }
 
     /// See [`super::front_coded::invented`].
@@ -78,7 +83,9 @@ impl Dictionary {
     pub fn lemmas(&self, form: &str) -> Vec<(String, Link)> {
         let mut lemmas = Vec::new();
         if let Some(node) = self.after(form.bytes().chain([END])) {
-            self.each_key(node, &mut Vec::new(), &mut |rest| lemmas.extend(decode(form, rest, self.case)));
+            self.each_key(node, &mut Vec::new(), &mut |rest| {
+                lemmas.extend(decode(form, rest, self.case))
+            });
         }
         lemmas
     }
@@ -146,18 +153,37 @@ mod tests {
     fn wheel() -> (Vec<u8>, String) {
         let mut packed = Vec::new();
         let table = invented("wug wugs wuggen, Blick Blicks");
-        liblzma::read::XzEncoder::new(&table[..], 0).read_to_end(&mut packed).unwrap();
+        liblzma::read::XzEncoder::new(&table[..], 0)
+            .read_to_end(&mut packed)
+            .unwrap();
         let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
-        archive.start_file(member_name("en"), zip::write::SimpleFileOptions::default()).unwrap();
+        archive
+            .start_file(member_name("en"), zip::write::SimpleFileOptions::default())
+            .unwrap();
         archive.write_all(&packed).unwrap();
         let bytes = archive.finish().unwrap().into_inner();
         let digest = ring::digest::digest(&ring::digest::SHA256, &bytes);
-        (bytes, digest.as_ref().iter().map(|byte| format!("{byte:02x}")).collect())
+        (
+            bytes,
+            digest
+                .as_ref()
+                .iter()
+                .map(|byte| format!("{byte:02x}"))
+                .collect(),
+        )
     }
 
-    fn lemma_of_wuggen(folder: &Path, place: impl AsRef<std::ffi::OsStr>, sha256: &str) -> Result<String> {
-        let wheel = Wheel { place: place.as_ref().into(), sha256 };
-        let dictionary = Dictionary::open_in(&folder.join("cache"), "en", &wheel, &Watch::default())?;
+    fn lemma_of_wuggen(
+        folder: &Path,
+        place: impl AsRef<std::ffi::OsStr>,
+        sha256: &str,
+    ) -> Result<String> {
+        let wheel = Wheel {
+            place: place.as_ref().into(),
+            sha256,
+        };
+        let dictionary =
+            Dictionary::open_in(&folder.join("cache"), "en", &wheel, &Watch::default())?;
         Ok(dictionary.lemmas("wuggen").remove(0).0)
     }
 
@@ -165,9 +191,14 @@ mod tests {
     fn a_wheel_is_checked_converted_once_and_converted_again_if_damaged() {
         let (folder, (bytes, sha256)) = (tempfile::tempdir().unwrap(), wheel());
         let (folder, path) = (folder.path(), folder.path().join("by-hand.whl"));
-        let open = |sha256| lemma_of_wuggen(folder, &path, sha256).map_err(|error| error.to_string());
+        let open =
+            |sha256| lemma_of_wuggen(folder, &path, sha256).map_err(|error| error.to_string());
         let missing = open(&sha256).unwrap_err();
-        assert!(["by-hand.whl", "SENSEDRIFT_DICTIONARY", "--lemmas stemmer"].iter().all(|part| missing.contains(part)));
+        assert!(
+            ["by-hand.whl", "SENSEDRIFT_DICTIONARY", "--lemmas stemmer"]
+                .iter()
+                .all(|part| missing.contains(part))
+        );
         std::fs::write(&path, &bytes).unwrap();
         assert!(open("00").unwrap_err().contains("SHA-256"));
         std::thread::scope(|scope| {
@@ -191,8 +222,15 @@ mod tests {
         let address = format!("http://{}/a.whl", listener.local_addr().unwrap());
         std::thread::spawn(move || {
             let mut stream = listener.accept().unwrap().0;
-            BufReader::new(&stream).lines().find(|line| line.as_ref().is_ok_and(String::is_empty));
-            write!(stream, "HTTP/1.1 200 OK\r\nContent-Length: {}\r\n\r\n", bytes.len()).unwrap();
+            BufReader::new(&stream)
+                .lines()
+                .find(|line| line.as_ref().is_ok_and(String::is_empty));
+            write!(
+                stream,
+                "HTTP/1.1 200 OK\r\nContent-Length: {}\r\n\r\n",
+                bytes.len()
+            )
+            .unwrap();
             stream.write_all(&bytes).unwrap();
         });
         match lemma_of_wuggen(folder.path(), address, &sha256) {
