@@ -181,13 +181,15 @@ impl Pieces {
 
 #[cfg(test)]
 mod tests {
-    use crate::checkpoint::Checkpoint;
+    use sensedrift_download::hub::Repository;
+
+    use super::Splitter;
 
     #[test]
     fn xlm_roberta_gets_the_pieces_that_the_library_alone_gives() {
-        let checkpoint = Checkpoint::open("FacebookAI/xlm-roberta-base", None).unwrap();
-        let ours = checkpoint.splitter().unwrap().tokenizer;
-        let file = checkpoint.folder().join("tokenizer.json");
+        let model = Repository::new("FacebookAI/xlm-roberta-base", None).unwrap();
+        let file = model.get("tokenizer.json", &|_, _| ()).unwrap().unwrap();
+        let ours = Splitter::from_json(&file, None).unwrap().tokenizer;
         let mut theirs = tokenizers::Tokenizer::from_file(file).unwrap();
         theirs.set_encode_special_tokens(true);
         let text = "Das Ackergeräth stand… Cafe\u{301} ﬁn 😀𓀀𓀁x <unk>a<s> 语言的意义会随时间改变。\

@@ -4,6 +4,7 @@ use rten_simd::ops::{BitOps, NumOps};
 use rten_simd::{Isa, SimdOp, SimdUnaryOp};
 use rten_vecmath::{ApproxGelu, Gelu};
 
+use super::isa;
 use crate::checkpoint::Activation;
 
 pub(super) fn exact(activation: Activation, values: &mut [f32]) {
@@ -17,7 +18,7 @@ pub(super) fn exact(activation: Activation, values: &mut [f32]) {
 /// For values that are about to be rounded to 8 bits.
 pub(super) fn fast(activation: Activation, values: &[f32], out: &mut [f32]) {
     match activation {
-        Activation::Gelu => PolynomialInto { values, out }.dispatch(),
+        Activation::Gelu => isa::dispatch(PolynomialInto { values, out }),
         _ => {
             out.copy_from_slice(values);
             exact(activation, out);

@@ -247,7 +247,7 @@ fn multiply_tile<I: Isa, const VECTORS: usize>(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::cpu::noise;
+    use crate::cpu::noise::noise;
 
     #[test]
     fn matches_the_formula() {

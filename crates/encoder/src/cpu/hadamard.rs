@@ -12,9 +12,12 @@ pub(super) fn balance_and_rotate(row: &[f32], balance: &Balance, out: &mut [f32]
     let inputs = [row, &balance.means, &balance.scales].map(|values| values.as_chunks().0);
     let out = out.as_chunks_mut().0;
     #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("avx512f") {
+    if super::isa::has_avx512() {
         // SAFETY: the instructions were just detected.
         return unsafe { avx512(inputs, out) };
+    } else if super::isa::has_avx2() {
+        // SAFETY: as above.
+        return unsafe { avx2(inputs, out) };
     }
     portable(inputs, out);
 }
@@ -59,10 +62,42 @@ fn avx512([row, means, scales]: [&[Block]; 3], out: &mut [Block]) {
     }
 }
 
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2,fma")]
+fn avx2([row, means, scales]: [&[Block]; 3], out: &mut [Block]) {
+    use std::arch::x86_64::*;
+
+    let load = |block: &Block| bytemuck::cast::<Block, [__m256; 8]>(*block);
+    let signs = [
+        _mm256_setr_ps(1.0, -1.0, 1.0, -1.0, 1.0, -1.0, 1.0, -1.0),
+        _mm256_setr_ps(1.0, 1.0, -1.0, -1.0, 1.0, 1.0, -1.0, -1.0),
+        _mm256_setr_ps(1.0, 1.0, 1.0, 1.0, -1.0, -1.0, -1.0, -1.0),
+    ];
+    for (((values, means), scales), out) in row.iter().zip(means).zip(scales).zip(out) {
+        let (mut vectors, means, scales) = (load(values), load(means), load(scales));
+        for ((vector, mean), scale) in vectors.iter_mut().zip(means).zip(scales) {
+            let x = _mm256_mul_ps(_mm256_sub_ps(*vector, mean), scale);
+            let x = _mm256_fmadd_ps(x, signs[0], _mm256_permute_ps::<0b10_11_00_01>(x));
+            let x = _mm256_fmadd_ps(x, signs[1], _mm256_permute_ps::<0b01_00_11_10>(x));
+            *vector = _mm256_fmadd_ps(x, signs[2], _mm256_permute2f128_ps::<1>(x, x));
+        }
+        for distance in [1, 2, 4] {
+            let before = vectors;
+            for (index, vector) in vectors.iter_mut().enumerate() {
+                *vector = match index & distance {
+                    0 => _mm256_add_ps(before[index ^ distance], before[index]),
+                    _ => _mm256_sub_ps(before[index ^ distance], before[index]),
+                };
+            }
+        }
+        *out = bytemuck::cast(vectors);
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::cpu::noise;
+    use crate::cpu::noise::noise;
 
     #[test]
     fn all_paths_agree() {

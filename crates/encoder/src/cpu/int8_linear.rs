@@ -3,15 +3,17 @@
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, PackedBMatrix};
-use rten_simd::SimdOp;
 use rten_tensor::NdTensorView;
 
-use super::activation;
+#[cfg(target_arch = "x86_64")]
+use super::avx2;
 use super::balance::Balance;
+use super::columns::Columns;
 use super::matrix::{BLOCK, Matrix};
 use super::quantise::{self, Quantise, ZERO};
 #[cfg(target_arch = "x86_64")]
 use super::vnni;
+use super::{activation, isa};
 use crate::backend::Dense;
 use crate::checkpoint::Activation;
 
@@ -21,9 +23,11 @@ type Int8Gemm = GemmExecutor<u8, i8, i32>;
 pub(crate) enum Kernel {
     #[cfg(target_arch = "x86_64")]
     Vnni(vnni::Supported),
-    /// Without VNNI, x86 adds pairs of products in 16 bits, so neighbouring weights
-    /// must not sum to more than 128.
-    Library { may_saturate: bool },
+    #[cfg(target_arch = "x86_64")]
+    Avx2(avx2::Supported),
+    Library {
+        may_saturate: bool,
+    },
 }
 
 impl Kernel {
@@ -31,9 +35,23 @@ impl Kernel {
         #[cfg(target_arch = "x86_64")]
         if let Some(supported) = vnni::Supported::detect().filter(|_| !without_vnni) {
             return Self::Vnni(supported);
+        } else if let Some(supported) = avx2::Supported::detect().filter(|_| !isa::has_avx512()) {
+            return Self::Avx2(supported);
         }
         Self::Library {
             may_saturate: without_vnni || Int8Gemm::new().may_saturate(),
+        }
+    }
+
+    /// Without VNNI, x86 adds pairs of products in 16 bits, so neighbouring weights
+    /// must not sum to more than 128.
+    pub fn may_saturate(self) -> bool {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Vnni(_) => false,
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(_) => true,
+            Self::Library { may_saturate } => may_saturate,
         }
     }
 }
@@ -55,14 +73,9 @@ struct Part {
 enum Packed {
     #[cfg(target_arch = "x86_64")]
     Vnni(vnni::Panels),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(avx2::Panels),
     Library(PackedBMatrix<i8>),
-}
-
-/// What turns each output's integer sum into its value: `(sum + offset) × step × row step + bias`.
-pub(super) struct Columns {
-    pub offsets: Vec<i32>,
-    pub steps: Vec<f32>,
-    pub bias: Vec<f32>,
 }
 
 #[derive(Default)]
@@ -72,6 +85,8 @@ pub(crate) struct Int8Scratch {
     bytes: Matrix<u8>,
     row_steps: Vec<f32>,
     sums: Matrix<i32>,
+    #[cfg(target_arch = "x86_64")]
+    tiles: avx2::Tiles,
 }
 
 impl Int8Linear {
@@ -119,6 +134,8 @@ impl Int8Linear {
             bytes,
             row_steps,
             sums,
+            #[cfg(target_arch = "x86_64")]
+            tiles,
         } = scratch;
         let (rows, depth) = (input.rows(), input.stride());
         activated.reshape(1, depth);
@@ -131,22 +148,25 @@ impl Int8Linear {
                 row = activated.values();
             }
             let (rotated, out) = (rotated.values_mut(), bytes.row_mut(index));
-            row_steps.push(
-                Quantise {
-                    row,
-                    balance,
-                    levels: 127.0,
-                    rotated,
-                    out,
-                }
-                .dispatch(),
-            );
+            row_steps.push(isa::dispatch(Quantise {
+                row,
+                balance,
+                levels: 127.0,
+                rotated,
+                out,
+            }));
+        }
+        #[cfg(target_arch = "x86_64")]
+        if let Kernel::Avx2(supported) = self.kernel {
+            tiles.fill(supported, bytes);
         }
         for (part, out) in parts[first_part..].iter().zip(outs) {
             out.reshape(rows, part.outputs);
             match &part.weights {
                 #[cfg(target_arch = "x86_64")]
                 Packed::Vnni(panels) => panels.multiply(bytes, row_steps, &part.columns, out),
+                #[cfg(target_arch = "x86_64")]
+                Packed::Avx2(panels) => panels.multiply(tiles, row_steps, &part.columns, out),
                 Packed::Library(weights) => {
                     sums.reshape(rows, part.outputs);
                     let left = GemmInputA::Unpacked(NdTensorView::from_data(
@@ -191,25 +211,25 @@ fn round(dense: &Dense, inputs: &Balance, kernel: Kernel) -> (Vec<u8>, Columns) 
         .zip(bytes.chunks_exact_mut(depth));
     for (index, (weights, out)) in rows.enumerate() {
         row[..dense.inputs].copy_from_slice(weights);
-        let mut step = Quantise {
+        let mut step = isa::dispatch(Quantise {
             row,
             balance,
             levels: 127.0,
             rotated,
             out,
-        }
-        .dispatch();
-        if let Kernel::Library { may_saturate: true } = kernel {
+        });
+        if kernel.may_saturate() {
             let pairs = rotated.as_chunks().0.iter().map(|[a, b]| (a + b).abs());
-            let levels = 127.0 * (127.0 * step / pairs.fold(0.0, f32::max)).min(1.0);
-            step = Quantise {
+            // Magnitudes are ordered as their bits are, and the integers' maximum vectorises.
+            let largest = f32::from_bits(pairs.map(f32::to_bits).fold(0, u32::max));
+            let levels = 127.0 * (127.0 * step / largest).min(1.0);
+            step = isa::dispatch(Quantise {
                 row,
                 balance,
                 levels,
                 rotated,
                 out,
-            }
-            .dispatch();
+            });
         }
         out.iter_mut()
             .for_each(|byte| *byte = byte.wrapping_sub(ZERO));
@@ -228,6 +248,8 @@ impl Part {
         let weights = match kernel {
             #[cfg(target_arch = "x86_64")]
             Kernel::Vnni(supported) => Packed::Vnni(vnni::Panels::new(supported, &bytes, depth)),
+            #[cfg(target_arch = "x86_64")]
+            Kernel::Avx2(supported) => Packed::Avx2(avx2::Panels::new(supported, &bytes, depth)),
             Kernel::Library { .. } => {
                 let by_output = NdTensorView::from_data(
                     [padded, depth],
@@ -258,19 +280,10 @@ fn dot(left: &[f32], right: &[f32]) -> f32 {
     sums.iter().sum()
 }
 
-impl Columns {
-    fn rescale(&self, sums: &[i32], row_step: f32, out: &mut [f32]) {
-        let columns = self.offsets.iter().zip(&self.steps).zip(&self.bias);
-        for ((out, sum), ((offset, step), bias)) in out.iter_mut().zip(sums).zip(columns) {
-            *out = (sum + offset) as f32 * step * row_step + bias;
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::cpu::noise;
+    use crate::cpu::noise::noise;
 
     #[test]
     fn neighbouring_weights_cannot_overflow_16_bits() {
@@ -294,8 +307,50 @@ mod tests {
     }
 
     #[test]
+    fn short_sums_are_exact_even_where_input_and_weights_are_parallel() {
+        let (inputs, outputs) = (1280, 64);
+        let mut weights = noise(inputs * outputs, 1);
+        // Rotated, a lone value becomes a row of equal magnitudes, the longest there is.
+        for (index, row) in weights
+            .chunks_exact_mut(inputs)
+            .enumerate()
+            .skip(40)
+            .step_by(2)
+        {
+            row[index] = 1000.0;
+        }
+        let mut input = Matrix::default();
+        input.fill_from(weights.chunks_exact(inputs).take(63), inputs);
+        let dense = Dense {
+            weights,
+            bias: noise(outputs, 2),
+            inputs,
+        };
+        let [chosen, library] =
+            [Kernel::best(true), Kernel::Library { may_saturate: true }].map(|kernel| {
+                let balance = Balance {
+                    means: vec![0.0; inputs],
+                    scales: vec![1.0; inputs],
+                };
+                let (linear, parts) = (
+                    Int8Linear::new(Vec::new(), kernel),
+                    vec![Part::new(&dense, &balance, kernel)],
+                );
+                linear.rounded.get_or_init(|| (balance, parts));
+                let mut outs = [Matrix::default()];
+                linear.apply(&input, None, 0, &mut outs, &mut Int8Scratch::default());
+                outs[0].values().to_vec()
+            });
+        assert!(chosen == library);
+    }
+
+    #[test]
     fn every_kernel_is_close_to_the_naive_product() {
-        let kernels = [Kernel::best(false), Kernel::best(true)];
+        let kernels = [
+            Kernel::best(false),
+            Kernel::best(true),
+            Kernel::Library { may_saturate: true },
+        ];
         for (rows, inputs, outputs) in [(2, 40, 70), (11, 256, 64), (32, 312, 130)] {
             let dense = Dense {
                 weights: noise(inputs * outputs, 1),

@@ -3,15 +3,15 @@
 use rten_simd::{Isa, SimdOp};
 use rten_vecmath::{Normalize, NormalizeOptions, Sum, SumSquareSub};
 
+use super::isa;
 use crate::backend::Norm;
 
 pub(super) fn apply(row: &mut [f32], update: Option<&[f32]>, norm: &Norm) {
-    AddAndNormalise {
+    isa::dispatch(AddAndNormalise {
         row,
         update: update.unwrap_or_default(),
         norm,
-    }
-    .dispatch();
+    });
 }
 
 struct AddAndNormalise<'a> {

@@ -3,12 +3,18 @@
 
 mod activation;
 mod attention;
+#[cfg(target_arch = "x86_64")]
+mod avx2;
 mod balance;
+mod columns;
 mod float_linear;
 mod hadamard;
 mod int8_linear;
+mod isa;
 mod layer_norm;
 mod matrix;
+#[cfg(test)]
+mod noise;
 mod quantise;
 mod transpose;
 #[cfg(target_arch = "x86_64")]
@@ -18,7 +24,6 @@ use attention::Attend;
 use float_linear::FloatLinear;
 use int8_linear::{Int8Linear, Int8Scratch, Kernel};
 use matrix::Matrix;
-use rten_simd::SimdOp;
 
 use crate::backend::{Attention, Backend, Dense, Norm};
 use crate::checkpoint::Activation;
@@ -52,7 +57,7 @@ impl Cpu {
     pub fn arithmetic(&self) -> &'static str {
         match self.int8 {
             None => "f32",
-            Some(Kernel::Library { may_saturate: true }) => "int8 without VNNI",
+            Some(kernel) if kernel.may_saturate() => "int8 without VNNI",
             Some(_) => "int8",
         }
     }
@@ -132,14 +137,13 @@ impl Backend for Cpu {
     ) -> Result<()> {
         out.reshape(projections[0].rows(), projections[0].width());
         for input in inputs {
-            Attend {
+            isa::dispatch(Attend {
                 projections,
                 input,
                 heads,
                 out,
                 scratch: &mut scratch.attention,
-            }
-            .dispatch();
+            });
         }
         Ok(())
     }
@@ -159,13 +163,4 @@ impl Backend for Cpu {
         }
         Ok(())
     }
-}
-
-/// Seeded values in [-1, 1).
-#[cfg(test)]
-fn noise(count: usize, seed: u64) -> Vec<f32> {
-    let hash = |index: usize| xxhash_rust::xxh3::xxh3_64_with_seed(&index.to_le_bytes(), seed);
-    (0..count)
-        .map(|index| (hash(index) % 2000) as f32 / 1000.0 - 1.0)
-        .collect()
 }

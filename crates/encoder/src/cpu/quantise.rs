@@ -101,7 +101,7 @@ fn mix_blocks<I: Isa>(isa: I, values: &mut [f32]) -> f32 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::cpu::noise;
+    use crate::cpu::noise::noise;
 
     #[test]
     fn rounds_the_product_with_a_hadamard_matrix() {

@@ -15,9 +15,12 @@ pub(super) fn transpose(
 ) {
     out.reshape(columns.len(), rows.len());
     #[cfg(target_arch = "x86_64")]
-    if columns.len().is_multiple_of(16) && is_x86_feature_detected!("avx512f") {
+    if columns.len().is_multiple_of(16) && super::isa::has_avx512() {
         // SAFETY: the instructions were just detected.
         return unsafe { avx512(source, rows, columns, out) };
+    } else if columns.len().is_multiple_of(4) {
+        // SAFETY: every x86-64 processor has SSE.
+        return unsafe { sse(source, rows, columns, out) };
     }
     let stride = out.stride();
     for (index, row) in rows.enumerate() {
@@ -65,6 +68,28 @@ fn avx512(source: &Matrix<f32>, rows: Range<usize>, columns: Range<usize>, out: 
                 let values = &mut out[line + first_row - rows.start..][..16];
                 // SAFETY: as above.
                 unsafe { _mm512_storeu_ps(values.as_mut_ptr(), vector) };
+            }
+        }
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "sse")]
+fn sse(source: &Matrix<f32>, rows: Range<usize>, columns: Range<usize>, out: &mut Matrix<f32>) {
+    let stride = out.stride();
+    for first_row in rows.clone().step_by(4) {
+        let line = |index: usize| {
+            let row = source.row((first_row + index).min(rows.end - 1));
+            row[columns.clone()].as_chunks::<4>().0
+        };
+        let lines = [line(0), line(1), line(2), line(3)];
+        for (block, out) in out.values_mut().chunks_exact_mut(4 * stride).enumerate() {
+            let load = |index: usize| bytemuck::cast(lines[index][block]);
+            let (mut a, mut b, mut c, mut d) = (load(0), load(1), load(2), load(3));
+            std::arch::x86_64::_MM_TRANSPOSE4_PS(&mut a, &mut b, &mut c, &mut d);
+            for (index, vector) in [a, b, c, d].into_iter().enumerate() {
+                let values: [f32; 4] = bytemuck::cast(vector);
+                out[index * stride + first_row - rows.start..][..4].copy_from_slice(&values);
             }
         }
     }

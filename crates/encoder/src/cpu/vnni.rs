@@ -7,7 +7,8 @@
 
 use std::arch::x86_64::*;
 
-use super::int8_linear::Columns;
+use super::columns::Columns;
+use super::isa;
 use super::matrix::Matrix;
 
 /// A tile's 8 × 3 sums, 3 weight vectors and an input fit the 32 registers.
@@ -25,8 +26,7 @@ pub(crate) struct Supported(());
 
 impl Supported {
     pub fn detect() -> Option<Self> {
-        (is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512vnni"))
-            .then_some(Self(()))
+        (isa::has_avx512() && is_x86_feature_detected!("avx512vnni")).then_some(Self(()))
     }
 }
 

@@ -1,5 +1,6 @@
 //! What makes two models the same, and what does not.
 
+use sensedrift_encoder::Pin;
 use serde_json::{Value, json};
 
 use super::*;
@@ -103,6 +104,21 @@ fn a_recorded_revision_opens_the_same_model_or_none() {
         message.contains(&open(MODEL).revision().unwrap()),
         "{message}"
     );
+}
+
+#[test]
+fn a_pin_applies_to_its_name_unless_another_revision_is_asked_for() {
+    let name = "FacebookAI/xlm-roberta-base";
+    let revision = open(name).revision().unwrap().leak();
+    // A pin with no files shows by failing that it was applied.
+    let pins = [Pin {
+        name,
+        revision,
+        files: &[],
+    }];
+    let opens = |model: &str| Checkpoint::open_with_pins(model, &pins, None).is_ok();
+    assert!(!opens(name) && !opens(&format!("{name}@{}", pins[0].revision)));
+    assert!(opens(&format!("{name}@main")) && opens("google-bert/bert-base-cased"));
 }
 
 #[test]
