@@ -42,13 +42,13 @@ fn the_signature_covers_every_kind_of_tensor() {
         "2.output.LayerNorm.weight",
     ] {
         assert_ne!(
-            open_at(&nudged(tensor, 1)).signature().unwrap(),
+            open_at(nudged(tensor, 1).path()).signature().unwrap(),
             signature,
             "{tensor}"
         );
     }
     assert_eq!(
-        open_at(&nudged("pooler.dense.bias", 1))
+        open_at(nudged("pooler.dense.bias", 1).path())
             .signature()
             .unwrap(),
         signature
