@@ -37,6 +37,10 @@ impl Error {
         }
     }
 
+    pub(crate) fn no_effect(option: &str, cause: &str) -> Self {
+        Self::Invalid(format!("{option} has no effect, as {cause}"))
+    }
+
     pub fn at_line(file: impl Display, line: u64, message: impl Display) -> Self {
         Self::Content {
             file: file.to_string(),

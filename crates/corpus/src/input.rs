@@ -1,16 +1,19 @@
 //! What the caller gives, and the files that it stands for.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::table::{self, RowVisitor};
-use crate::{Error, ReadOptions, Result, Row, Table, nfc};
+use crate::error::{Error, Result};
+pub(crate) use crate::file_names::{file_name, split_name};
+use crate::location::Location;
+use crate::options::ReadOptions;
+use crate::table::{self, Row, RowVisitor, Table};
 
 /// One argument of a comparison.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Input {
-    /// A file or folder.
+    /// A file, folder or archive.
     Path(PathBuf),
     Texts {
         name: String,
@@ -31,45 +34,16 @@ pub struct TextDocument {
 }
 
 /// A file, or an input held in memory.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Source {
     /// Index into the inputs.
     pub input: usize,
-    pub path: Option<PathBuf>,
+    pub path: Option<Location>,
     /// The path below the input, with `/` on every system.
     pub name: String,
     pub bytes: u64,
     /// Given by the user, and not merely found in a folder.
     pub named: bool,
-}
-
-const COMPRESSED: [&str; 7] = ["gz", "gzip", "bgz", "bz2", "xz", "zst", "zstd"];
-
-pub(crate) fn is_compressed(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| {
-        COMPRESSED
-            .iter()
-            .any(|known| extension.eq_ignore_ascii_case(known))
-    })
-}
-
-/// A file name's stem and lower-case extension, disregarding compression.
-pub(crate) fn split_name(name: &str) -> (&str, String) {
-    let name = name.rsplit('/').next().unwrap_or(name);
-    let packed = name
-        .rsplit_once('.')
-        .filter(|_| is_compressed(Path::new(name)));
-    let name = packed.map_or(name, |(name, _)| name);
-    let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
-    (stem, extension.to_lowercase())
-}
-
-/// The last part of a path.
-pub(crate) fn file_name(path: &Path) -> String {
-    nfc(&path
-        .file_name()
-        .unwrap_or(path.as_os_str())
-        .to_string_lossy())
 }
 
 impl Source {

@@ -5,19 +5,23 @@
 //!
 //! - A use table already says where each target is. [`UsesWriter`] writes one, and
 //!   [`write_uses`] a folder of them that reads back to the same sample.
-//! - A corpus is streamed: `formats` reads files, `corpus` makes sentences of them, `targets` finds
+//! - A corpus is streamed: `listing` finds its files, in archives too, `formats` reads files, `corpus` makes sentences of them, `targets` finds
 //!   the words and `scan` samples them. [`Scan`] takes the same steps in shards, and
 //!   [`visit_sentences`] gives all the text to methods that need it.
 //! - [`Sample::preprocessed`] rewrites passages as lemmas.
 //! - [`Table`] reads any table as people save it.
 //! - [`gold`] reads change scores, judgments and clusters, and [`sense_tagged`] what heads learn from.
 
+mod archive;
+mod compression;
 mod corpus;
 mod dates;
 mod error;
 mod fields;
+mod file_names;
 mod formats;
 pub mod gold;
+mod guard;
 mod input;
 pub mod limits;
 mod lines;
@@ -27,10 +31,13 @@ mod manifest;
 mod options;
 mod periods;
 mod preprocess;
+mod redundant;
 mod sample;
 mod scan;
 pub mod sense_tagged;
 mod skips;
+mod spool;
+mod sync;
 mod table;
 mod targets;
 mod text;
@@ -42,14 +49,14 @@ pub use error::{Error, Result};
 pub use fields::Fields;
 pub use input::{Input, TextDocument};
 pub use manifest::Manifest;
-pub use options::ReadOptions;
+pub use options::{DatesFrom, ReadOptions};
 pub use preprocess::Preprocess;
 pub use sample::*;
 pub use scan::{PartialSample, Scan, Shard, Visited, WordCounts, visit_sentences};
 pub use skips::Skips;
 pub use table::{Row, Table};
 pub use text::{CharSpan, FunctionWords, nfc, word_spans};
-pub use uses::{UsesWriter, write_uses};
+pub use uses::{FieldColumn, UsesWriter, write_uses};
 pub use watch::{Progress, Watch};
 pub use word_list::lemma_of;
 

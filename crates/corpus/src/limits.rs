@@ -1,9 +1,15 @@
 //! The largest input that is accepted.
 
+use crate::error::{Error, Result};
+
 /// Bytes in a line or record of a structured file. Plain text may have lines of any length.
 pub const RECORD_BYTES: usize = 64 << 20;
 /// Levels of nesting in XML and JSON.
 pub const NESTING: usize = 128;
+/// Archives within archives.
+pub const ARCHIVE_NESTING: usize = 4;
+/// Bytes in a PDF file, which is read whole.
+pub const PDF_BYTES: u64 = 1 << 30;
 /// Columns of a table.
 pub const COLUMNS: usize = 16_384;
 /// Fields that a document keeps, and the bytes of each value.
@@ -27,9 +33,9 @@ pub(crate) fn decompressed_message() -> &'static str {
      unpack it first if that is intended"
 }
 
-pub(crate) fn check_periods(count: usize) -> crate::Result<()> {
+pub(crate) fn check_periods(count: usize) -> Result<()> {
     if count > PERIODS {
-        return Err(crate::Error::Invalid(format!(
+        return Err(Error::Invalid(format!(
             "the input has more than the limit of {PERIODS} periods or groups; choose some with --periods"
         )));
     }

@@ -1,84 +1,73 @@
 //! Files as lines of text: decompressed, decoded and bounded.
 
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
-use std::path::Path;
+use std::io::{BufRead, BufReader, Read};
 
-use encoding_rs::Encoding;
+use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use crate::{Error, Result, limits};
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::location::Location;
 
 pub(crate) type TextEncoding = Option<&'static Encoding>;
 
-/// The bytes of a file, decompressed if need be.
-pub(crate) fn open_bytes(path: &Path) -> Result<Box<dyn Read>> {
-    let failed = |cause| Error::io(path.display(), cause);
-    let mut file = File::open(path).map_err(failed)?;
-    let size = file.metadata().map_err(failed)?.len();
-    let mut start = Vec::new();
-    (&mut file)
-        .take(5)
-        .read_to_end(&mut start)
-        .map_err(failed)?;
-    // niffler needs five bytes, and takes any text that starts with "BZ" for bzip2.
-    let is_text = start.len() < 5 || (start.starts_with(b"BZ") && start[2] != b'h');
-    let is_xz = start == b"\xFD7zXZ";
-    let file = Box::new(io::Cursor::new(start).chain(file));
-    if is_text {
-        return Ok(file);
-    }
-    let reader: Box<dyn Read> = if is_xz {
-        // niffler would stop without a word after the first of several xz streams.
-        Box::new(liblzma::read::XzDecoder::new_multi_decoder(file))
-    } else {
-        match niffler::get_reader(file).map_err(|cause| Error::in_file(path.display(), cause))? {
-            (reader, niffler::Format::No) => return Ok(reader),
-            (reader, _) => reader,
-        }
-    };
-    let left = limits::decompressed_bytes(size);
-    Ok(Box::new(Unpacked { reader, left }))
-}
+pub(crate) const NOT_UTF8: &str = "the text is not UTF-8; save this file as UTF-8, or name its encoding, \
+    as in --encoding windows-1252, which leaves the files in UTF-8 as they are";
 
 /// The bytes of a file as UTF-8, yet to be validated. A byte-order mark overrides `encoding`.
-pub(crate) fn open_text(path: &Path, encoding: TextEncoding) -> Result<Box<dyn BufRead>> {
+pub(crate) fn open_text(path: &Location, encoding: TextEncoding) -> Result<Box<dyn BufRead>> {
+    let encoding = match encoding {
+        Some(encoding) if encoding != UTF_8 && !(path.can_be_previewed() && is_utf8(path)?) => {
+            Some(encoding)
+        }
+        _ => None,
+    };
     let decoded = DecodeReaderBytesBuilder::new()
-        .encoding(encoding.filter(|&encoding| encoding != encoding_rs::UTF_8))
+        .encoding(encoding)
         .bom_override(true)
         .utf8_passthru(true)
         .strip_bom(true)
-        .build(open_bytes(path)?);
-    Ok(Box::new(BufReader::with_capacity(32 << 10, decoded)))
+        .build(path.open()?);
+    Ok(Box::new(BufReader::with_capacity(16 << 10, decoded)))
 }
 
-/// A file that can be read out of order, unpacked first if its name says that it is compressed.
-pub(crate) fn open_seekable(path: &Path) -> Result<File> {
-    let failed = |cause| Error::io(path.display(), cause);
-    if !crate::input::is_compressed(path) {
-        return File::open(path).map_err(failed);
+/// Whether a file is in UTF-8, to judge by its first stretch that is not plain ASCII.
+///
+/// A legacy encoding takes any bytes, so one that is named for a few files of a corpus would
+/// garble all the others without an error.
+fn is_utf8(path: &Location) -> Result<bool> {
+    let (mut file, mut stretch) = (path.open()?, Vec::new());
+    loop {
+        stretch.clear();
+        let read = (&mut file).take(1 << 16).read_to_end(&mut stretch);
+        // UTF-16 and ISO-2022 stay within ASCII, but for their nulls and escapes.
+        if memchr::memchr2(0, 0x1B, &stretch).is_some() {
+            return Ok(false);
+        }
+        if read.map_err(|cause| path.failed(cause))? == 0 {
+            return Ok(true);
+        }
+        if !stretch.is_ascii() {
+            // The rest of a character that the stretch has cut.
+            (&mut file)
+                .take(3)
+                .read_to_end(&mut stretch)
+                .map_err(|cause| path.failed(cause))?;
+            let (mut valid, mut invalid) = (0, 0);
+            for chunk in stretch.utf8_chunks() {
+                valid += chunk.valid().chars().filter(|c| !c.is_ascii()).count();
+                invalid += usize::from(!chunk.invalid().is_empty());
+            }
+            return Ok(valid > 4 * invalid);
+        }
     }
-    let mut unpacked = tempfile::tempfile().map_err(failed)?;
-    io::copy(&mut open_bytes(path)?, &mut unpacked).map_err(failed)?;
-    Ok(unpacked)
 }
 
-struct Unpacked {
-    reader: Box<dyn Read>,
-    left: u64,
-}
-
-impl Read for Unpacked {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.reader.read(buffer).map_err(|cause| {
-            io::Error::other(format!(
-                "the compressed data is damaged or cut short ({cause})"
-            ))
-        })?;
-        let left = self.left.checked_sub(count as u64);
-        self.left = left.ok_or_else(|| io::Error::other(limits::decompressed_message()))?;
-        Ok(count)
-    }
+/// The first bytes of a file, where it may declare its encoding.
+pub(crate) fn first_bytes(path: &Location, count: u64) -> Result<Vec<u8>> {
+    let mut start = Vec::new();
+    let read = path.open()?.take(count).read_to_end(&mut start);
+    read.map(|_| start).map_err(|cause| path.failed(cause))
 }
 
 /// Lines that end in LF, CRLF or CR.
@@ -95,7 +84,7 @@ pub(crate) struct Lines {
 }
 
 impl Lines {
-    pub fn open(path: &Path, encoding: TextEncoding) -> Result<Self> {
+    pub fn open(path: &Location, encoding: TextEncoding) -> Result<Self> {
         Ok(Self {
             file: path.display().to_string(),
             number: 0,
@@ -122,8 +111,20 @@ impl Lines {
         self.text().map(Some)
     }
 
+    /// About `limit` bytes of lines with their ends. Only a line longer than that is cut.
+    pub fn next_stretch(&mut self, limit: usize) -> Result<Option<String>> {
+        let mut text = String::new();
+        while text.len() < limit
+            && let Some((piece, ends_line)) = self.next_piece(limit)?
+        {
+            text.push_str(piece);
+            text.extend(ends_line.then_some('\n'));
+        }
+        Ok(Some(text).filter(|text| !text.is_empty()))
+    }
+
     /// The next line or about `limit` bytes of it, and whether the line ends there.
-    pub fn next_piece(&mut self, limit: usize) -> Result<Option<(&str, bool)>> {
+    fn next_piece(&mut self, limit: usize) -> Result<Option<(&str, bool)>> {
         if !self.fill(limit)? {
             return Ok(None);
         }
@@ -131,9 +132,7 @@ impl Lines {
     }
 
     fn text(&self) -> Result<&str> {
-        std::str::from_utf8(&self.bytes[..self.returned]).map_err(|_| {
-            self.error("the text is not UTF-8; name its encoding, as in --encoding windows-1252")
-        })
+        std::str::from_utf8(&self.bytes[..self.returned]).map_err(|_| self.error(NOT_UTF8))
     }
 
     /// Reads up to a line end or past `limit`. False at the end of the file.

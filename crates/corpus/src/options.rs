@@ -1,12 +1,26 @@
 //! Every option that shapes reading and sampling.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use encoding_rs::Encoding;
 use serde::{Deserialize, Serialize};
 
+use crate::error::{Error, Result};
 use crate::text::language_code;
-use crate::{Error, Result};
+
+/// Where the dates are, when a file has several.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum DatesFrom {
+    /// The file's own header, columns or attributes
+    Header,
+    /// The name of the nearest folder that has a date
+    Folder,
+    /// The first date in the file's name
+    First,
+    /// The last date in the file's name
+    Last,
+}
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, clap::Args)]
 #[serde(default, deny_unknown_fields)]
@@ -39,7 +53,7 @@ pub struct ReadOptions {
     #[arg(long, value_name = "LANGUAGE")]
     pub lang: Option<String>,
 
-    /// The encoding of text files, such as windows-1252 [default: UTF-8]
+    /// The encoding of the text files that are not in UTF-8, such as windows-1252
     #[arg(long, value_name = "NAME")]
     pub encoding: Option<String>,
 
@@ -55,11 +69,17 @@ pub struct ReadOptions {
     #[arg(long, value_name = "NAME")]
     pub date_column: Option<String>,
 
+    /// Where the dates are, if names, folders and headers disagree [default: where most files
+    /// have them]
+    #[arg(long, value_name = "PLACE")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dates_from: Option<DatesFrom>,
+
     /// Compare the groups in this column, key or attribute, such as party or genre
     #[arg(long, value_name = "NAME")]
     pub group_column: Option<String>,
 
-    /// A table with a row per file or document, giving its date or group
+    /// A table with a row per file or document, giving its date, group, title and so on
     #[arg(long, value_name = "FILE")]
     pub metadata: Option<PathBuf>,
 
@@ -107,8 +127,22 @@ impl ReadOptions {
                 "--every makes periods of dates and --group-column of groups; give one of them",
             );
         }
+        if self.date_column.is_some() && self.dates_from.is_some() {
+            return invalid("give --date-column or --dates-from, not both");
+        }
         self.text_encoding()?;
         self.language().map(drop)
+    }
+
+    /// The files that the options name.
+    pub(crate) fn side_files(&self) -> Vec<&Path> {
+        let tables = [&self.metadata, &self.lemmas, &self.variants]
+            .into_iter()
+            .flatten();
+        let named = tables
+            .map(PathBuf::as_path)
+            .chain(self.words.iter().map(Path::new));
+        named.filter(|path| path.is_file()).collect()
     }
 
     pub(crate) fn text_encoding(&self) -> Result<Option<&'static Encoding>> {

@@ -1,9 +1,14 @@
 //! Which period a document belongs to, and the order of periods.
 
+use std::collections::BTreeMap;
+
+use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 use crate::dates::Date;
-use crate::{Error, ReadOptions, Result, nfc};
+use crate::error::{Error, Result, excerpt};
+use crate::options::ReadOptions;
+use crate::text::nfc;
 
 /// How documents are divided.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -88,14 +93,14 @@ impl Periods {
                 let first = date()?.first_year().div_euclid(*years) * years;
                 match first + years - 1 {
                     last if date()?.last_year() > last => Err(vague),
-                    last if last == first => Ok(first.to_string()),
-                    last => Ok(format!("{first}-{last}")),
+                    last => Ok(name_years(first, last)),
                 }
             }
             Self::Listed(listed) => {
                 let key = document.group.map(group_key);
-                if let Some((name, _)) =
-                    listed.iter().find(|(name, _)| Some(group_key(name)) == key)
+                if let Some((name, _)) = listed
+                    .iter()
+                    .find(|(name, _)| key.as_ref().is_some_and(|key| group_key(name) == *key))
                 {
                     return Ok(name.clone());
                 }
@@ -115,6 +120,27 @@ impl Periods {
         }
     }
 
+    /// Whether documents may be placed by their dates.
+    pub fn are_spans(&self) -> bool {
+        match self {
+            Self::Every(_) => true,
+            Self::Listed(listed) => listed.iter().any(|(_, span)| span.is_some()),
+            Self::Inputs(_) | Self::Groups => false,
+        }
+    }
+
+    pub fn are_groups(&self) -> bool {
+        !self.are_spans() && !matches!(self, Self::Inputs(_))
+    }
+
+    /// A period's name once its texts are known: one that the user did not type stops where they do.
+    pub fn final_name(&self, name: &str, years: &Years) -> String {
+        match (self, years.0.get(name)) {
+            (Self::Every(_), Some(&(first, last))) => name_years(first, last),
+            _ => name.to_owned(),
+        }
+    }
+
     /// The periods in order, given the names that documents were placed under.
     pub fn order<'a>(&self, found: impl Iterator<Item = &'a str>) -> Vec<String> {
         match self {
@@ -130,6 +156,121 @@ impl Periods {
     }
 }
 
+fn name_years(first: i64, last: i64) -> String {
+    if first == last {
+        first.to_string()
+    } else {
+        format!("{first}-{last}")
+    }
+}
+
+/// The first and last year of each period's texts.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Years(BTreeMap<String, (i64, i64)>);
+
+impl Years {
+    pub fn add(&mut self, period: &str, date: Option<Date>) {
+        let Some((first, last)) = date.map(|date| (date.first_year(), date.last_year())) else {
+            return;
+        };
+        match self.0.get_mut(period) {
+            Some(known) => *known = (known.0.min(first), known.1.max(last)),
+            None => drop(self.0.insert(period.to_owned(), (first, last))),
+        }
+    }
+
+    pub fn merge(&mut self, other: Self) {
+        for (period, (first, last)) in other.0 {
+            self.add(&period, Some(Date::years(first, last)));
+        }
+    }
+}
+
+/// How many documents span each range of months, and how many there are in all.
+#[derive(Default)]
+pub(crate) struct Calendar {
+    dated: HashMap<(i64, i64), usize>,
+    documents: usize,
+}
+
+impl Calendar {
+    pub fn add(&mut self, date: Option<Date>) {
+        self.documents += 1;
+        if let Some(date) = date.filter(|date| !date.is_open()) {
+            *self.dated.entry(date.months()).or_default() += 1;
+        }
+    }
+
+    pub fn merged(mut self, other: Self) -> Self {
+        self.documents += other.documents;
+        for (months, count) in other.dated {
+            *self.dated.entry(months).or_default() += count;
+        }
+        self
+    }
+
+    /// The shortest round length that gives two to ten periods of about ten documents or more,
+    /// with a sentence that says so. `None` if the dates divide nothing.
+    pub fn choose_periods(&self) -> Option<(Periods, String)> {
+        const MONTHS: [i64; 13] = [1, 3, 6, 12, 24, 60, 120, 240, 300, 600, 1200, 2400, 6000];
+        let dated: usize = self.dated.values().sum();
+        let most = (dated / 10).clamp(2, 10);
+        // The periods of that length, if nearly every date is exact enough to lie in one.
+        let divide = |length: i64| {
+            let fitting = self
+                .dated
+                .iter()
+                .filter(|((first, last), _)| first.div_euclid(length) == last.div_euclid(length));
+            let starts: HashSet<i64> = fitting
+                .clone()
+                .map(|((first, _), _)| first.div_euclid(length) * length)
+                .collect();
+            let fit: usize = fitting.map(|(_, count)| count).sum();
+            (starts.len() >= 2 && 10 * fit >= 9 * dated).then_some((length, starts))
+        };
+        let options: Vec<_> = MONTHS.into_iter().filter_map(divide).collect();
+        let fewest = options.iter().map(|(_, starts)| starts.len()).min()?;
+        let by_years = |length: i64| length >= 12;
+        let enough = options
+            .iter()
+            .filter(|(_, starts)| starts.len() <= most.max(fewest));
+        // Years go before months where both would do.
+        let (length, starts) = enough.min_by_key(|(length, _)| (!by_years(*length), *length))?;
+        if 2 * dated <= self.documents {
+            return None;
+        }
+        let (periods, count, unit) = if by_years(*length) {
+            (Periods::Every(length / 12), length / 12, "year")
+        } else {
+            let month = |month: i64| Date::month(month.div_euclid(12), month.rem_euclid(12) + 1);
+            let mut spans: Vec<(Date, Date)> = starts
+                .iter()
+                .filter_map(|&start| month(start).zip(month(start + length - 1)))
+                .collect();
+            spans.sort_by_key(|(first, _)| first.first);
+            let period = |(first, last): (Date, Date)| {
+                let name = if first == last {
+                    first.to_string()
+                } else {
+                    format!("{first}..{last}")
+                };
+                (name, Some(Date::between(Some(first), Some(last))))
+            };
+            (
+                Periods::Listed(spans.into_iter().map(period).collect()),
+                *length,
+                "month",
+            )
+        };
+        let plural = if count == 1 { "" } else { "s" };
+        let choice = format!(
+            "The texts are cut into {} periods of {count} {unit}{plural}; --periods or --every chooses others.",
+            starts.len()
+        );
+        Some((periods, choice))
+    }
+}
+
 impl Placing<'_> {
     /// A document's name with what placed it, as an example of those left out.
     pub fn describe(&self, name: &str) -> String {
@@ -141,7 +282,7 @@ impl Placing<'_> {
         facts
             .filter(|fact| !name.contains(fact))
             .fold(name.to_owned(), |text, fact| {
-                format!("{text} ({})", crate::error::excerpt(fact))
+                format!("{text} ({})", excerpt(fact))
             })
     }
 }
@@ -164,8 +305,7 @@ fn parse_span(text: &str) -> Option<Date> {
             last: end(to, 9999)?.last,
         });
     }
-    let is_month =
-        text.len() == 7 && Date::parse(&text).is_some_and(|date| date.last - date.first == 30);
+    let is_month = text.len() == 7 && Date::parse(&text).is_some_and(Date::is_month);
     match text
         .split_once('-')
         .and_then(|(from, to)| year(from, -9999).zip(year(to, 9999)))

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 /// How far one pass over the input has come, in bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,20 +1,24 @@
 //! Placing the documents of one file in periods, and batching their text.
 
-use std::collections::BTreeMap;
+use std::mem::take;
 use std::sync::Arc;
 
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::Corpus;
+use super::census::Census;
+use super::chunker::Chunker;
+use super::placing::{Placer, Rules};
 use crate::dates::Date;
-use crate::fields::Fields;
-use crate::formats::{self, BLOCK_BYTES, Body, Heading, Sink};
+use crate::error::Result;
+use crate::fields::{Fields, plain_cell};
+use crate::formats::{Body, CHUNK_BYTES, Heading, Sink};
 use crate::input::Source;
-use crate::periods::{Periods, Placing};
-use crate::skips::Skips;
-use crate::{Input, Result, Watch, limits, nfc};
+use crate::limits;
+use crate::table::name_key;
+use crate::table::names::GROUP;
+use crate::watch::Watch;
 
 /// The document that some text comes from.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -22,7 +26,8 @@ pub(crate) struct Origin {
     pub name: String,
     pub date: Option<String>,
     pub period: String,
-    /// Stands for the document in sampling. It does not depend on the order of rows.
+    /// Stands for the document in sampling. It comes from its first chunk of text, so that neither
+    /// the format nor the order of rows shows.
     pub key: u64,
     pub has_group: bool,
     pub fields: Fields,
@@ -36,180 +41,172 @@ pub(crate) struct Chunk {
     pub body: Body,
 }
 
-/// The documents read, by period, and what was left out.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Census {
-    pub documents: BTreeMap<String, u64>,
-    pub skips: Skips,
-}
-
-impl Census {
-    pub fn merge(&mut self, other: Census) {
-        for (period, count) in other.documents {
-            *self.documents.entry(period).or_default() += count;
-        }
-        self.skips.merge(other.skips);
-    }
-}
-
 /// Takes some chunks, and whether they are the last of their file.
-type Emit<'a> = dyn FnMut(Vec<Chunk>, bool) -> Result<()> + 'a;
+pub(super) type Emit<'a> = dyn FnMut(Vec<Chunk>, bool) -> Result<()> + 'a;
 
-impl Corpus {
-    pub(super) fn read_source(
-        &self,
-        source: &Source,
-        inputs: &[Input],
-        watch: &Watch,
-        emit: &mut Emit,
-    ) -> Result<Census> {
-        let mut feed = Feed {
-            corpus: self,
-            source,
-            watch,
-            emit,
-            census: Census::default(),
-            current: None,
-            offsets: HashMap::default(),
-            batch: Vec::new(),
-            batch_bytes: 0,
-        };
-        formats::read(source, inputs, &self.options, &mut feed)?;
-        feed.end_document();
-        (feed.emit)(feed.batch, true)?;
-        Ok(feed.census)
-    }
-}
-
-struct Feed<'a, 'b> {
-    corpus: &'a Corpus,
+pub(super) struct Feed<'a, 'b> {
+    rules: Rules<'a>,
     source: &'a Source,
+    token_columns: &'a [String],
     watch: &'a Watch<'a>,
     emit: &'a mut Emit<'b>,
+    placer: Placer<'a>,
     census: Census,
     current: Option<Current>,
-    /// How far each document has come that may go on in a later row.
-    offsets: HashMap<u64, u64>,
+    /// The key and length so far of each document that may go on later in the file.
+    earlier: HashMap<u64, (u64, u64)>,
     batch: Vec<Chunk>,
     batch_bytes: u64,
 }
 
 struct Current {
     origin: Arc<Origin>,
+    date: Option<Date>,
+    /// From its name and period. A row that is known by its line alone has none.
+    identity: Option<u64>,
     offset: u64,
-    /// Known by its line alone.
-    anonymous: bool,
+    chunker: Chunker,
+    is_wrapped: bool,
+    /// The reader has said why text is missing.
+    is_explained: bool,
 }
 
-impl Feed<'_, '_> {
-    fn end_document(&mut self) {
-        match self.current.take() {
-            Some(current) if current.offset == 0 => {
-                self.skip("empty documents", current.origin.name.clone())
-            }
-            Some(current) if !current.anonymous => {
-                self.offsets.insert(current.origin.key, current.offset);
-            }
-            _ => {}
+impl<'a, 'b> Feed<'a, 'b> {
+    pub fn new(
+        rules: Rules<'a>,
+        source: &'a Source,
+        token_columns: &'a [String],
+        watch: &'a Watch<'a>,
+        emit: &'a mut Emit<'b>,
+    ) -> Self {
+        Self {
+            rules,
+            source,
+            token_columns,
+            watch,
+            emit,
+            placer: Placer::new(rules, source),
+            census: Census::default(),
+            current: None,
+            earlier: HashMap::default(),
+            batch: Vec::new(),
+            batch_bytes: 0,
         }
     }
 
+    pub fn finish(mut self) -> Result<Census> {
+        self.end_document()?;
+        (self.emit)(self.batch, true)?;
+        Ok(self.census)
+    }
+
+    fn end_document(&mut self) -> Result<()> {
+        self.send_rest()?;
+        let Some(current) = self.current.take() else {
+            return Ok(());
+        };
+        if current.offset == 0 && !current.is_explained {
+            self.census
+                .skips
+                .add("empty documents", &current.origin.name);
+        }
+        if let Some(identity) = current.identity.filter(|_| current.offset > 0) {
+            self.earlier
+                .insert(identity, (current.origin.key, current.offset));
+        }
+        Ok(())
+    }
+
     fn name(&self, heading: &Heading) -> String {
-        let (source, inputs) = (self.source, &self.corpus.input_names);
+        let (source, inputs) = (self.source, self.rules.input_names);
         let file = match (inputs.len(), source.named) {
             (1, _) => source.name.clone(),
             (_, true) => inputs[source.input].clone(),
             (_, false) => format!("{}/{}", inputs[source.input], source.name),
         };
-        match (&heading.name, heading.line) {
-            (Some(name), _) if source.named && inputs.len() == 1 => nfc(name),
-            (Some(name), _) => format!("{file}:{}", nfc(name)),
-            (None, Some(line)) => format!("{file}:{line}"),
-            (None, None) => file,
-        }
-    }
-}
-
-impl Sink for Feed<'_, '_> {
-    fn begin(&mut self, heading: Heading) -> Result<bool> {
-        self.watch.check()?;
-        self.end_document();
-        let (corpus, source) = (self.corpus, self.source);
-        let listed = corpus.metadata.find(heading.name.as_deref(), &source.name);
-        let written = listed
-            .and_then(|facts| facts.date.as_deref())
-            .or(heading.date.as_deref());
-        // A number in a name is taken for a date only when dates are asked for.
-        let by_date = matches!(corpus.periods, Periods::Listed(_) | Periods::Every(_));
-        let input = (corpus.input_names.len() > 1).then_some(&*corpus.input_names[source.input]);
-        let own_name = heading
+        let own = heading
             .name
             .as_deref()
-            .filter(|name| name.contains(char::is_alphabetic));
-        let mut names = source
-            .name
-            .rsplit('/')
-            .chain(input)
-            .chain(own_name)
-            .filter(|_| by_date);
-        let date = match written {
-            Some("") => None,
-            Some(written) => Some((written, Date::parse(written))),
-            None => names.find_map(|name| Some((name, Some(Date::in_name(name)?)))),
+            .map(plain_cell)
+            .filter(|name| !name.is_empty());
+        let name = match (own, heading.line) {
+            (Some(name), _) if source.named && inputs.len() == 1 => return name.into_owned(),
+            (Some(name), _) => format!("{file}:{name}"),
+            (None, Some(line)) => format!("{file}:{line}"),
+            (None, None) => file,
         };
-        let folder = source
-            .name
-            .split_once('/')
-            .map(|(folder, _)| folder)
-            .or(input);
-        let group = listed
-            .and_then(|facts| facts.group.as_deref())
-            .or(heading.group.as_deref());
-        let group = group.or(folder.filter(|_| corpus.options.group_column.is_none()));
-        let placing = Placing {
-            input: source.input,
-            group,
-            date,
-        };
-        match corpus.periods.place(placing) {
-            Ok(period) => {
-                let name = self.name(&heading);
-                let key = xxh3_64(format!("{name}\n{period}").as_bytes());
-                let date = date.and_then(|(_, date)| date).map(|date| date.to_string());
-                self.current = Some(Current {
-                    offset: self.offsets.get(&key).copied().unwrap_or(0),
-                    anonymous: heading.name.is_none() && source.is_table(),
-                    origin: Arc::new(Origin {
-                        name,
-                        date,
-                        period,
-                        key,
-                        has_group: group.is_some(),
-                        fields: Fields::default(),
-                    }),
-                });
-            }
-            Err(reason) => {
-                let line = heading
-                    .line
-                    .map(|line| format!(", line {line}"))
-                    .unwrap_or_default();
-                self.skip(
-                    &format!("documents {reason}"),
-                    placing.describe(&(source.label() + &line)),
-                );
-            }
-        }
-        Ok(self.current.is_some())
+        plain_cell(&name).into_owned()
     }
 
-    fn push(&mut self, body: Body) -> Result<()> {
-        self.watch.check()?;
+    /// Goes on with the current document, if this is its next row.
+    fn continues(&mut self, next: &Origin) -> bool {
+        let is_same = |current: &&mut Current| {
+            let own = &current.origin;
+            current.identity.is_some()
+                && (&own.name, &own.period, &own.date) == (&next.name, &next.period, &next.date)
+        };
+        let Some(current) = self.current.as_mut().filter(is_same) else {
+            return false;
+        };
+        current.chunker.end_paragraph();
+        // A value may be written on a document's first row alone.
+        let agrees =
+            |name: &str, value: &str| next.fields.get(name).is_none_or(|other| other == value);
+        let differing = current
+            .origin
+            .fields
+            .iter()
+            .filter(|(name, value)| !agrees(name, value));
+        let differing: Vec<String> = differing
+            .map(|(name, _)| format!("{name} in {}", next.name))
+            .collect();
+        if !differing.is_empty() {
+            Arc::make_mut(&mut current.origin).fields.retain(agrees);
+        }
+        for example in differing {
+            self.census.skips.add(
+                "fields that differ between the rows of a document, and were left out",
+                example,
+            );
+        }
+        true
+    }
+
+    /// The column that made the periods is not one of the other columns.
+    fn drop_group(&self, fields: &mut Fields, group: Option<&str>) {
+        let is_group = |name: &str| match &self.rules.options.group_column {
+            Some(column) => name_key(name) == name_key(column),
+            None => GROUP.contains(&&*name_key(name)),
+        };
+        if self.rules.periods.are_groups() {
+            fields.retain(|name, value| Some(value) != group || !is_group(name));
+        }
+    }
+
+    fn send_rest(&mut self) -> Result<()> {
+        match self
+            .current
+            .as_mut()
+            .map(|current| take(&mut current.chunker))
+        {
+            Some(chunker) => self.send_text(chunker.into_rest()),
+            None => Ok(()),
+        }
+    }
+
+    fn send_text(&mut self, text: String) -> Result<()> {
+        match &self.current {
+            _ if text.trim_start().is_empty() => Ok(()),
+            Some(current) if current.is_wrapped => self.send(Body::Wrapped(text)),
+            _ => self.send(Body::Text(text)),
+        }
+    }
+
+    fn send(&mut self, body: Body) -> Result<()> {
         let Some(current) = &mut self.current else {
             return Ok(());
         };
         let bytes = match &body {
-            Body::Text(text) | Body::Wrapped(text) if text.trim().is_empty() => return Ok(()),
             Body::Text(text) | Body::Wrapped(text) => text.len(),
             Body::Tokens(sentences) => sentences
                 .iter()
@@ -218,16 +215,19 @@ impl Sink for Feed<'_, '_> {
                 .sum(),
         } as u64;
         if current.offset == 0 {
-            if let (true, Body::Text(text)) = (current.anonymous, &body) {
-                Arc::make_mut(&mut current.origin).key = xxh3_64(text.trim().as_bytes());
-            }
+            let origin = Arc::make_mut(&mut current.origin);
+            origin.key = match &body {
+                Body::Text(text) | Body::Wrapped(text) => xxh3_64(text.as_bytes()),
+                Body::Tokens(_) => current.identity.unwrap_or_default(),
+            };
             *self
                 .census
                 .documents
-                .entry(current.origin.period.clone())
+                .entry(origin.period.clone())
                 .or_default() += 1;
             limits::check_periods(self.census.documents.len())?;
         }
+        self.census.years.add(&current.origin.period, current.date);
         self.batch.push(Chunk {
             origin: current.origin.clone(),
             offset: current.offset,
@@ -236,18 +236,111 @@ impl Sink for Feed<'_, '_> {
         });
         current.offset += bytes;
         self.batch_bytes += bytes;
-        if self.batch_bytes >= BLOCK_BYTES as u64 / 2 {
+        if self.batch_bytes >= CHUNK_BYTES as u64 / 2 {
             self.batch_bytes = 0;
-            (self.emit)(std::mem::take(&mut self.batch), false)?;
+            (self.emit)(take(&mut self.batch), false)?;
+        }
+        Ok(())
+    }
+}
+
+impl Sink for Feed<'_, '_> {
+    fn begin(&mut self, mut heading: Heading) -> Result<bool> {
+        self.watch.check()?;
+        let mut described = self.placer.describe(&mut heading, &mut self.census.skips)?;
+        self.census.has_rows |= heading.is_row;
+        self.census.has_listed |= described.is_listed;
+        let placing = described.placing(self.source.input);
+        let period = match self.rules.periods.place(placing) {
+            Ok(period) => period,
+            Err(reason) => {
+                self.end_document()?;
+                let line = heading.line.map(|line| format!(", line {line}"));
+                let place = self.source.label() + &line.unwrap_or_default();
+                self.census
+                    .skips
+                    .add(&format!("documents {reason}"), placing.describe(&place));
+                return Ok(false);
+            }
+        };
+        let date = described.date.as_ref().and_then(|dated| dated.date);
+        self.census
+            .date_sources
+            .extend(date.and(described.date.map(|dated| dated.source)));
+        self.drop_group(&mut described.fields, described.group.as_deref());
+        let mut origin = Origin {
+            name: self.name(&heading),
+            date: date.map(|date| date.to_string()),
+            period,
+            key: 0,
+            has_group: described.group.is_some(),
+            fields: described.fields,
+        };
+        if heading.is_row && self.continues(&origin) {
+            return Ok(true);
+        }
+        self.end_document()?;
+        if origin.fields.is_full() {
+            let reason = format!(
+                "documents that keep only their first {} fields",
+                limits::FIELDS
+            );
+            self.census.skips.add(&reason, &origin.name);
+        }
+        let identity = (heading.name.is_some() || !heading.is_row)
+            .then(|| xxh3_64_with_seed(origin.name.as_bytes(), xxh3_64(origin.period.as_bytes())));
+        let earlier = identity.and_then(|identity| self.earlier.get(&identity));
+        let (key, offset) = earlier.copied().unwrap_or_default();
+        origin.key = key;
+        self.current = Some(Current {
+            origin: Arc::new(origin),
+            date,
+            identity,
+            offset,
+            chunker: Chunker::default(),
+            is_wrapped: false,
+            is_explained: false,
+        });
+        Ok(true)
+    }
+
+    fn push(&mut self, body: Body) -> Result<()> {
+        self.watch.check()?;
+        let Some(current) = &mut self.current else {
+            return Ok(());
+        };
+        let (text, is_wrapped) = match body {
+            Body::Text(text) => (text, false),
+            Body::Wrapped(text) => (text, true),
+            tokens => {
+                self.send_rest()?;
+                return self.send(tokens);
+            }
+        };
+        current.is_wrapped = is_wrapped;
+        current.chunker.add(text);
+        while let Some(text) = self
+            .current
+            .as_mut()
+            .and_then(|current| current.chunker.next_full())
+        {
+            self.send_text(text)?;
         }
         Ok(())
     }
 
     fn token_columns(&self) -> &[String] {
-        self.corpus.traits.token_columns(self.source.input)
+        self.token_columns
     }
 
     fn skip(&mut self, reason: &str, example: String) {
+        if let Some(current) = &mut self.current {
+            current.is_explained = true;
+        }
         self.census.skips.add(reason, example);
+    }
+
+    fn note(&mut self, choice: String) {
+        self.census.note(choice);
     }
 }

@@ -1,18 +1,24 @@
-//! A table that gives the date or group of each file or document.
+//! A table that gives the date, group and other fields of each file or document.
 
 use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
-use crate::error::excerpt;
-use crate::formats::{FactColumns, IDENTIFIER, is_extension};
-use crate::input::{Source, split_name};
-use crate::table::list_columns;
-use crate::{Error, ReadOptions, Result, Table, nfc};
+use crate::error::{Error, Result, excerpt};
+use crate::fields::Fields;
+use crate::file_names::split_name;
+use crate::formats::is_extension;
+use crate::input::Source;
+use crate::options::ReadOptions;
+use crate::table::facts::FactColumns;
+use crate::table::names::IDENTIFIER;
+use crate::table::{Table, list_columns};
+use crate::text::nfc;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Listed {
     pub date: Option<String>,
     pub group: Option<String>,
+    pub fields: Fields,
 }
 
 /// By [`key`]. `None` marks a file name that occurs in several folders.
@@ -49,11 +55,6 @@ impl Metadata {
             )
         };
         let columns = FactColumns::find(&table.header, options);
-        if columns.date.is_none() && columns.group.is_none() {
-            return Err(lacks(
-                "there is no column of dates or groups (name one with --date-column or --group-column)",
-            ));
-        }
         let files: HashSet<String> = sources
             .iter()
             .map(|source| last_part(&key(&source.name)).to_owned())
@@ -72,12 +73,19 @@ impl Metadata {
         let column = best.filter(|best| best.0 > 0).map(|best| best.2).or(named);
         let column =
             column.ok_or_else(|| lacks("no column holds the names of the files or documents"))?;
+        let others = columns.others(&table.header, &[column]);
+        if columns.date.is_none() && others.is_empty() {
+            return Err(lacks("there is no column but that of the names"));
+        }
         let mut by_key = HashMap::default();
+        let facts =
+            |listed: &Option<Listed>| listed.clone().map(|listed| (listed.date, listed.group));
         let mut by_file = HashMap::default();
         for row in table.rows.iter().filter(|row| !row.get(column).is_empty()) {
             let listed = Some(Listed {
                 date: columns.date(row),
                 group: row.value(columns.group).map(String::from),
+                fields: others.of(row),
             });
             let key = key(row.get(column));
             by_file
@@ -86,7 +94,7 @@ impl Metadata {
                 .or_insert(listed.clone());
             if by_key
                 .insert(key, listed.clone())
-                .is_some_and(|other| other != listed)
+                .is_some_and(|other| facts(&other) != facts(&listed))
             {
                 let message = format!(
                     "{} has an earlier row that says otherwise",

@@ -1,7 +1,11 @@
 //! A corpus as a stream of sentences, each with its document and period.
 
+mod calendar;
+mod census;
+mod chunker;
 mod feed;
 mod metadata;
+mod placing;
 mod sentences;
 mod survey;
 
@@ -11,14 +15,22 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::input::Source;
+use crate::dates::names::Naming;
+use crate::error::Result;
+use crate::input::{Input, Source};
 use crate::listing::Listing;
-use crate::periods::Periods;
+use crate::options::ReadOptions;
+use crate::periods::{Calendar, Periods};
 use crate::sample::Period;
+pub(crate) use crate::sync::lock;
 use crate::text::Spelling;
-use crate::{Input, Progress, ReadOptions, Result, Watch, limits};
-pub(crate) use feed::{Census, Chunk, Chunk as Block, Origin};
+use crate::watch::{Progress, Watch};
+use crate::{formats, limits};
+pub(crate) use census::Census;
+pub(crate) use feed::{Chunk, Origin};
+use feed::{Emit, Feed};
 use metadata::Metadata;
+use placing::{Rules, name_of};
 pub(crate) use sentences::{Sentence, Tags, find_words};
 pub(crate) use survey::Traits;
 
@@ -32,6 +44,9 @@ pub(crate) struct Corpus {
     pub spelling: Spelling,
     input_names: Vec<String>,
     metadata: Metadata,
+    naming: Option<Naming>,
+    /// Why the periods are what they are, if they were chosen by their dates.
+    period_choice: Option<String>,
 }
 
 /// One pass over some of the files.
@@ -43,7 +58,7 @@ pub(crate) struct Pass<'a> {
 }
 
 impl Corpus {
-    /// A corpus whose periods are settled, and whose traits and spelling are yet to be.
+    /// A corpus with the periods that the options ask for, and no traits or spelling yet.
     pub fn new(
         listing: Listing,
         _inputs: &[Input],
@@ -51,7 +66,7 @@ impl Corpus {
         _watch: &Watch,
     ) -> Result<Self> {
         let asked = Periods::from_options(options)?;
-        Ok(Self {
+        let mut corpus = Self {
             options: options.clone(),
             metadata: Metadata::read(&listing.sources, options)?,
             sources: listing.sources,
@@ -59,29 +74,100 @@ impl Corpus {
             input_names: listing.input_names,
             traits: Traits::default(),
             spelling: Spelling::default(),
-        })
+            naming: None,
+            period_choice: None,
+        };
+        if corpus.periods.are_spans() || options.dates_from.is_some() {
+            corpus.naming = Some(corpus.compare_names());
+        }
+        Ok(corpus)
     }
 
-    /// Chooses the periods if no option did. `first` holds the openings of a few files.
+    fn compare_names(&self) -> Naming {
+        let texts = self
+            .sources
+            .iter()
+            .filter(|source| formats::is_read(source));
+        Naming::new(
+            &texts
+                .map(|source| name_of(source, &self.input_names))
+                .collect::<Vec<_>>(),
+        )
+    }
+
+    /// Divides a single input by its groups, or else by its dates, if no option says how.
+    /// `first` holds the openings of a few files.
     pub fn settle_periods(
         &mut self,
         first: &[Chunk],
         inputs: &[Input],
-        _watch: &Watch,
+        watch: &Watch,
     ) -> Result<()> {
-        let grouped = first.iter().filter(|chunk| chunk.origin.has_group).count();
-        if matches!(self.periods, Periods::Inputs(_))
-            && inputs.len() == 1
-            && 2 * grouped > first.len()
-        {
+        if inputs.len() > 1 || !matches!(self.periods, Periods::Inputs(_)) {
+            return Ok(());
+        }
+        if 2 * first.iter().filter(|chunk| chunk.origin.has_group).count() > first.len() {
             self.periods = Periods::Groups;
+            return Ok(());
+        }
+        let naming = self.compare_names();
+        let has_dated_names = naming.is_dated && self.sources.len() > 1;
+        if !has_dated_names && first.iter().all(|chunk| chunk.origin.date.is_none()) {
+            return Ok(());
+        }
+        let rules = Rules {
+            naming: Some(&naming),
+            ..self.rules()
+        };
+        let read = |source| {
+            calendar::read_dates(rules, source, self.traits.token_columns(0), inputs, watch)
+        };
+        let calendar = self
+            .sources
+            .par_iter()
+            .map(read)
+            .try_reduce(Calendar::default, |a, b| Ok(a.merged(b)))?;
+        if let Some((periods, choice)) = calendar.choose_periods() {
+            (self.periods, self.period_choice, self.naming) = (periods, Some(choice), Some(naming));
         }
         Ok(())
     }
 
     /// Gives the periods their final names, and returns what the reader settled by itself.
-    pub fn conclude(&self, _census: &Census, _periods: &mut [Period]) -> Result<Vec<String>> {
-        Ok(Vec::new())
+    pub fn conclude(&self, census: &Census, periods: &mut [Period]) -> Result<Vec<String>> {
+        census.check_options(&self.options)?;
+        for period in periods {
+            period.name = self.periods.final_name(&period.name, &census.years);
+        }
+        Ok(self
+            .period_choice
+            .iter()
+            .cloned()
+            .chain(census.choices(&self.options))
+            .collect())
+    }
+
+    fn rules(&self) -> Rules<'_> {
+        Rules {
+            options: &self.options,
+            periods: &self.periods,
+            metadata: &self.metadata,
+            naming: self.naming.as_ref(),
+            input_names: &self.input_names,
+        }
+    }
+
+    fn read_source(
+        &self,
+        source: &Source,
+        inputs: &[Input],
+        watch: &Watch,
+        emit: &mut Emit,
+    ) -> Result<Census> {
+        let columns = self.traits.token_columns(source.input);
+        let mut feed = Feed::new(self.rules(), source, columns, watch, emit);
+        formats::read(source, inputs, &self.options, &mut feed)?;
+        feed.finish()
     }
 
     /// Gives every chunk to `work`, in parallel and in no fixed order, with one of a few states.
@@ -159,13 +245,6 @@ impl Corpus {
         }
         Ok(census)
     }
-}
-
-/// A lock is poisoned only by a panic, which rayon passes on anyway.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex
-        .lock()
-        .unwrap_or_else(std::sync::PoisonError::into_inner)
 }
 
 /// Reports progress by the files' sizes on disk, which their text only approximates.

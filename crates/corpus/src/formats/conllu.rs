@@ -1,7 +1,8 @@
 //! CoNLL-U, the format of Universal Dependencies.
 
+use super::facts::Facts;
+use super::sink::{Heading, Sink};
 use super::tokens::{Sentences, Token};
-use super::{Facts, Heading, Sink};
 use crate::error::Result;
 use crate::lines::Lines;
 use crate::location::Location;

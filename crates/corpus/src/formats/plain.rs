@@ -1,64 +1,75 @@
 //! Plain text. A file is one document.
 
-use std::mem::{replace, take};
-use std::path::Path;
-
-use super::{BLOCK_BYTES, Body, Format, Heading, Sink, records};
+use super::format::Format;
+use super::gutenberg::Book;
+use super::numbered;
+use super::sink::{Body, CHUNK_BYTES, Heading, Sink};
+use crate::error::{Error, Result};
 use crate::lines::Lines;
-use crate::text::{cut_point, ends_sentence};
-use crate::{Error, ReadOptions, Result};
+use crate::location::Location;
+use crate::options::ReadOptions;
+use crate::table::facts::choose;
+use crate::table::names::TEXT;
+use crate::table::starts_with_record;
 
 /// Reads a file, unless it proves to be in another format, which is then returned.
 pub(super) fn read(
-    path: &Path,
+    path: &Location,
     options: &ReadOptions,
     sink: &mut dyn Sink,
 ) -> Result<Option<Format>> {
     let mut lines = Lines::open(path, options.text_encoding()?)?;
-    let mut rest = String::new();
-    let first = next_block(&mut lines, &mut rest);
-    if let Some(format) = first
+    // A file that is in no period need not be readable.
+    let first = lines.next_stretch(CHUNK_BYTES);
+    let start = first
         .as_ref()
         .ok()
-        .and_then(|text| true_format(text.as_ref()?, options))
-    {
+        .and_then(Option::as_deref)
+        .unwrap_or_default();
+    if let Some(format) = true_format(start, options) {
         return Ok(Some(format));
     }
-    if sink.begin(Heading::default())? {
-        let mut block = first?;
-        while let Some(text) = block {
+    let mut heading = Heading::default();
+    let mut book = Book::recognise(start, &mut heading, sink);
+    if sink.begin(heading)? {
+        let mut stretch = first?;
+        while let Some(mut text) = stretch {
             if memchr::memchr_iter(0, text.as_bytes()).count() > 2 + text.len() / 10 {
                 return Err(Error::in_file(
                     path.display(),
                     "this is not text, or it is UTF-16 and needs --encoding utf-16le",
                 ));
             }
+            if let Some(book) = &mut book {
+                text = book.own_text(&text);
+            }
             sink.push(Body::Text(text))?;
-            block = next_block(&mut lines, &mut rest)?;
+            stretch = lines.next_stretch(CHUNK_BYTES)?;
         }
     }
     Ok(None)
 }
 
-/// Text up to the end of a paragraph or sentence. `text` keeps what was read beyond that.
-fn next_block(lines: &mut Lines, text: &mut String) -> Result<Option<String>> {
-    while let Some((piece, ends_line)) = lines.next_piece(BLOCK_BYTES)? {
-        text.push_str(piece);
-        if !ends_line {
-            let rest = text.split_off(cut_point(text, text.len()));
-            return Ok(Some(replace(text, rest)));
-        }
-        text.push('\n');
-        let is_break = || piece.trim().is_empty() || ends_sentence(piece);
-        if text.len() >= BLOCK_BYTES && (is_break() || text.len() >= 2 * BLOCK_BYTES) {
-            break;
-        }
+fn true_format(start: &str, options: &ReadOptions) -> Option<Format> {
+    let opens_with = |tag: &str| {
+        start
+            .trim_start()
+            .get(..tag.len())
+            .is_some_and(|own| own.eq_ignore_ascii_case(tag))
+    };
+    if starts_with_record(start.as_bytes()) {
+        Some(Format::Records)
+    } else if opens_with("<!doctype html") || opens_with("<html") {
+        Some(Format::Html)
+    } else if numbered::is_numbered(start) {
+        Some(Format::Numbered)
+    } else {
+        tabbed_format(start, options)
     }
-    Ok(Some(take(text)).filter(|text| !text.is_empty()))
 }
 
 /// Spreadsheets and taggers both save their tab-separated columns as `.txt`.
-fn true_format(start: &str, options: &ReadOptions) -> Option<Format> {
+fn tabbed_format(start: &str, options: &ReadOptions) -> Option<Format> {
     memchr::memchr(b'\t', start.as_bytes())?;
     let is_markup = |line: &str| line.starts_with(['#', '<']) || line.starts_with("@@");
     let lines = start
@@ -73,7 +84,7 @@ fn true_format(start: &str, options: &ReadOptions) -> Option<Format> {
     };
     let header: Vec<String> = rows.first()?.iter().map(|cell| cell.to_string()).collect();
     if 10 * rows.iter().filter(is_token).count() < 9 * rows.len() {
-        let text = records::text_column(&header, options).filter(|_| header.len() > 1);
+        let text = choose(&header, &options.text_column, &TEXT).filter(|_| header.len() > 1);
         return text.map(|_| Format::Records);
     }
     let is_conllu = header.len() == 10 && header[0].split('-').next() == Some("1");

@@ -1,97 +1,20 @@
 //! Tables with a text in each row.
 
-use super::{Body, DATE, GROUP, Heading, IDENTIFIER, Sink, YEAR};
-use crate::dates::Date;
-use crate::input::Source;
-use crate::table::{find_column, list_columns};
-use crate::{Error, Input, ReadOptions, Result, Row};
+use std::mem::take;
 
-const TEXT: [&str; 22] = [
-    "text",
-    "full_text",
-    "content",
-    "body",
-    "sentence",
-    "context",
-    "article",
-    "speech",
-    "transcript",
-    "paragraph",
-    "tweet",
-    "post",
-    "comment",
-    "message",
-    "review",
-    "abstract",
-    "texts",
-    "sentences",
-    "contents",
-    "texte",
-    "texto",
-    "testo",
-];
+use super::reddit::Reddit;
+use super::sink::{Body, Heading, Sink};
+use super::text_columns;
+use crate::error::{Error, Result};
+use crate::input::{Input, Source};
+use crate::options::ReadOptions;
+use crate::table::facts::{FactColumns, OtherColumns};
+use crate::table::names::{IDENTIFIER, TEXT};
+use crate::table::{Row, find_column, list_columns};
 
-/// The columns that say when and where a row's document belongs.
-#[derive(Default)]
-pub(crate) struct FactColumns {
-    pub date: Option<usize>,
-    year: Option<usize>,
-    pub group: Option<usize>,
-}
-
-/// The column that an option names, or else the one with a usual name.
-fn choose(header: &[String], option: &Option<String>, usual: &[&str]) -> Option<usize> {
-    match option {
-        Some(name) => find_column(header, &[name]),
-        None => find_column(header, usual),
-    }
-}
-
-pub(super) fn text_column(header: &[String], options: &ReadOptions) -> Option<usize> {
-    choose(header, &options.text_column, &TEXT)
-}
-
-impl FactColumns {
-    /// The names that mark a header row.
-    pub fn known(options: &ReadOptions) -> Vec<&str> {
-        let chosen = [&options.date_column, &options.group_column]
-            .into_iter()
-            .flatten();
-        chosen
-            .map(String::as_str)
-            .chain(DATE)
-            .chain(GROUP)
-            .chain(IDENTIFIER)
-            .collect()
-    }
-
-    pub fn find(header: &[String], options: &ReadOptions) -> Self {
-        let year = find_column(header, &YEAR).filter(|_| options.date_column.is_none());
-        Self {
-            date: choose(header, &options.date_column, &DATE).or(year),
-            year,
-            group: choose(header, &options.group_column, &GROUP),
-        }
-    }
-
-    /// The option whose column is missing, if any.
-    pub fn missing<'a>(&self, options: &'a ReadOptions) -> Option<&'a String> {
-        let date = options.date_column.as_ref().filter(|_| self.date.is_none());
-        date.or(options
-            .group_column
-            .as_ref()
-            .filter(|_| self.group.is_none()))
-    }
-
-    /// A year column settles a date that is missing, unreadable or says another year.
-    pub fn date(&self, row: &Row) -> Option<String> {
-        let (date, year) = (row.value(self.date), row.value(self.year));
-        let year_of = |cell: Option<&str>| cell.and_then(Date::parse).map(Date::first_year);
-        let overruled =
-            date != year && year_of(year).is_some_and(|year| Some(year) != year_of(date));
-        if overruled { year } else { date.or(year) }.map(String::from)
-    }
-}
+/// The rows, or bytes of them, that are seen before the text's column is chosen.
+const FIRST_ROWS: usize = 1000;
+const FIRST_BYTES: usize = 1 << 20;
 
 pub(super) fn read(
     source: &Source,
@@ -105,62 +28,150 @@ pub(super) fn read(
         .chain(TEXT)
         .chain(FactColumns::known(options))
         .collect();
-    let (mut width, mut text, mut name, mut facts) = (0, None, None, FactColumns::default());
-    let mut has_rows = false;
-    let mut textless = Vec::new();
-    let header = source.visit_rows(inputs, &known, options, &mut |header, mut row| {
-        has_rows = true;
-        if width != header.len() {
-            width = header.len();
-            text = text_column(header, options);
-            name = find_column(header, &IDENTIFIER).filter(|&name| Some(name) != text);
-            facts = FactColumns::find(header, options);
+    let mut records = Records {
+        source,
+        options,
+        sink,
+        chosen: None,
+        columns: None,
+    };
+    let (mut first, mut bytes) = (Vec::new(), 0);
+    let header = source.visit_rows(inputs, &known, options, &mut |header, row| {
+        if records.columns.is_some() {
+            return records.send(header, row).map(|()| true);
         }
-        let Some(text) = text else {
-            // A later JSON record may yet bring the column.
-            textless.push(row.line);
-            return Ok(textless.len() < 1000);
-        };
-        if row.get(text).is_empty() {
-            textless.push(row.line);
+        bytes += row.cells.iter().map(String::len).sum::<usize>();
+        first.push(row);
+        if first.len() < FIRST_ROWS && bytes < FIRST_BYTES {
+            return Ok(true);
         }
-        for line in textless.drain(..) {
-            sink.skip(
-                "rows with no text",
-                format!("{}, line {line}", source.label()),
-            );
-        }
-        let heading = Heading {
-            name: row.value(name).map(String::from),
-            line: Some(row.line),
-            date: facts.date(&row).or(facts.date.map(|_| String::new())),
-            group: row.value(facts.group).map(String::from),
-        };
-        if !row.get(text).is_empty() && sink.begin(heading)? {
-            sink.push(Body::Text(row.cells.swap_remove(text)))?;
-        }
-        Ok(true)
+        records.start(header, &mut first)
     })?;
+    if records.columns.is_none() && first.is_empty() {
+        records.sink.skip("empty files", source.label());
+        return Ok(());
+    }
     let lacks =
         |what: String| Error::in_file(source.label(), format!("{what}; {}", list_columns(&header)));
-    match (text, facts.missing(options)) {
-        _ if !has_rows => sink.skip("empty files", source.label()),
-        (None, _) if !source.named => {
-            sink.skip(
-                "tables with no text column (see --text-column)",
-                format!("{} ({})", source.label(), list_columns(&header)),
-            );
-        }
-        (None, _) => {
+    if records.columns.is_none() && !records.start(&header, &mut first)? {
+        if source.named {
+            let name = wanted.unwrap_or("text");
             return Err(lacks(format!(
-                "there is no column {:?} (name the text's with --text-column)",
-                wanted.unwrap_or("text")
+                "there is no column {name:?} (name the text's with --text-column)"
             )));
         }
-        (_, Some(name)) if options.metadata.is_none() => {
-            return Err(lacks(format!("there is no column {name:?}")));
-        }
-        _ => {}
+        let example = format!("{} ({})", source.label(), list_columns(&header));
+        records
+            .sink
+            .skip("tables with no text column (see --text-column)", example);
+        return Ok(());
     }
-    Ok(())
+    match FactColumns::find(&header, options).missing(options) {
+        Some(name) if options.metadata.is_none() => {
+            Err(lacks(format!("there is no column {name:?}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+struct Records<'a> {
+    source: &'a Source,
+    options: &'a ReadOptions,
+    sink: &'a mut dyn Sink,
+    /// The text's column, if it had to be chosen among several.
+    chosen: Option<usize>,
+    columns: Option<Columns>,
+}
+
+/// The roles of the columns, which hold until a JSON record or a sheet brings more.
+struct Columns {
+    width: usize,
+    texts: Vec<usize>,
+    name: Option<usize>,
+    facts: FactColumns,
+    others: OtherColumns,
+    reddit: Option<Reddit>,
+}
+
+impl Columns {
+    fn find(header: &[String], chosen: Option<usize>, options: &ReadOptions) -> Self {
+        let texts = chosen.map_or_else(
+            || text_columns::candidates(header, options),
+            |column| vec![column],
+        );
+        let name = find_column(header, &IDENTIFIER).filter(|name| !texts.contains(name));
+        let facts = FactColumns::find(header, options);
+        Self {
+            width: header.len(),
+            others: facts.others(
+                header,
+                &texts.iter().copied().chain(name).collect::<Vec<_>>(),
+            ),
+            reddit: Reddit::recognise(header)
+                .filter(|_| options.text_column.as_deref() != Some("title")),
+            texts,
+            name,
+            facts,
+        }
+    }
+}
+
+impl Records<'_> {
+    /// Chooses the text's column and sends the first rows. False if there is none.
+    fn start(&mut self, header: &[String], first: &mut Vec<Row>) -> Result<bool> {
+        let candidates = text_columns::candidates(header, self.options);
+        if candidates.is_empty() {
+            return Ok(false);
+        }
+        let chosen = text_columns::choose(header, &candidates, first);
+        if let Some((column, choice)) =
+            chosen.map_err(|message| Error::in_file(self.source.label(), message))?
+        {
+            self.chosen = Some(column);
+            self.sink.note(choice);
+        }
+        first
+            .drain(..)
+            .try_for_each(|row| self.send(header, row))
+            .map(|()| true)
+    }
+
+    fn send(&mut self, header: &[String], mut row: Row) -> Result<()> {
+        self.columns
+            .take_if(|columns| columns.width != header.len());
+        let columns = self
+            .columns
+            .get_or_insert_with(|| Columns::find(header, self.chosen, self.options));
+        let heading = Heading {
+            name: row.value(columns.name).map(String::from),
+            line: Some(row.line),
+            date: columns
+                .facts
+                .date(&row)
+                .or(columns.facts.date.map(|_| String::new())),
+            group: row.value(columns.facts.group).map(String::from),
+            fields: columns.others.of(&row),
+            is_row: true,
+            ..Heading::default()
+        };
+        let filled = columns
+            .texts
+            .iter()
+            .find(|&&column| !row.get(column).is_empty());
+        let mut text = filled
+            .map(|&column| take(&mut row.cells[column]))
+            .unwrap_or_default();
+        if let Some(reddit) = &columns.reddit {
+            text = reddit.text(&row, &text);
+        }
+        if text.is_empty() {
+            self.sink.skip(
+                "rows with no text",
+                format!("{}, line {}", self.source.label(), row.line),
+            );
+        } else if self.sink.begin(heading)? {
+            self.sink.push(Body::Text(text))?;
+        }
+        Ok(())
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::mem::take;
 
-use super::{BLOCK_BYTES, Body, Heading, Sink};
+use super::sink::{Body, CHUNK_BYTES, Heading, Sink};
 use crate::error::Result;
 use crate::text::lemmas::{is_blank, lemmas_in};
 
@@ -139,7 +139,7 @@ impl<'a> Sentences<'a> {
 
     pub fn end_sentence(&mut self) -> Result<()> {
         self.drop_redaction();
-        if self.bytes >= BLOCK_BYTES {
+        if self.bytes >= CHUNK_BYTES {
             return self.flush();
         }
         self.chunk

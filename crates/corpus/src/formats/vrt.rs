@@ -5,8 +5,9 @@ use std::borrow::Cow;
 
 use quick_xml::events::BytesStart;
 
+use super::facts::Facts;
+use super::sink::{Heading, Sink};
 use super::tokens::{Sentences, Token};
-use super::{Facts, Heading, Sink};
 use crate::error::{Result, excerpt};
 use crate::limits;
 use crate::lines::Lines;

@@ -4,19 +4,20 @@
 //! library must be told which it has, and loses rows when told wrongly, so this decides by cell.
 
 use std::collections::VecDeque;
-use std::path::Path;
 
 use super::header::{TOP_ROWS, find_header};
-use super::{Row, RowVisitor};
+use super::row::{Row, RowVisitor};
+use crate::error::{Error, Result};
+use crate::limits;
 use crate::lines::{Lines, TextEncoding};
-use crate::{Error, Result, limits};
+use crate::location::Location;
 
 const SEPARATORS: [char; 4] = ['\t', ';', ',', '|'];
 /// Stands in for the separator of a table with one column.
 const NO_SEPARATOR: char = '\n';
 
 pub(super) fn visit(
-    path: &Path,
+    path: &Location,
     known: &[&str],
     encoding: TextEncoding,
     each: &mut RowVisitor,

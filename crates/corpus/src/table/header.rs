@@ -2,9 +2,10 @@
 
 use foldhash::HashMap;
 
-use super::Row;
+use super::row::Row;
 use crate::error::excerpt;
-use crate::{limits, nfc};
+use crate::limits;
+use crate::text::nfc;
 
 /// How many rows may stand above a header.
 pub(super) const TOP_ROWS: usize = 30;
@@ -15,10 +16,25 @@ pub(crate) fn name_key(name: &str) -> String {
     name.chars().filter(|c| c.is_alphanumeric()).collect()
 }
 
+/// The column with the first of `names`, or else a nested one such as `meta.date`.
 pub(crate) fn find_column(header: &[String], names: &[&str]) -> Option<usize> {
-    let keys: Vec<String> = header.iter().map(|name| name_key(name)).collect();
-    let position = |wanted: String| keys.iter().position(|key| *key == wanted);
-    names.iter().find_map(|name| position(name_key(name)))
+    let find = |keys: Vec<Option<String>>| {
+        let position = |wanted: String| keys.iter().position(|key| key.as_ref() == Some(&wanted));
+        names.iter().find_map(|name| position(name_key(name)))
+    };
+    find(header.iter().map(|name| Some(name_key(name))).collect())
+        .or_else(|| find(header.iter().map(|name| nested_key(name)).collect()))
+}
+
+/// The last part of a nested name, unless it describes a person or something else than the document.
+pub(super) fn nested_key(name: &str) -> Option<String> {
+    const OTHERS: [&str; 17] = [
+        "user", "author", "speaker", "editor", "owner", "person", "creator", "birth", "death",
+        "modified", "updated", "accessed", "crawl", "scrape", "quoted", "media", "reply",
+    ];
+    let (outer, last) = name.rsplit_once('.')?;
+    let outer = outer.to_lowercase();
+    (!OTHERS.iter().any(|other| outer.contains(other))).then(|| name_key(last))
 }
 
 /// Ends a message about a missing column.
@@ -61,7 +77,9 @@ pub(super) fn find_header(rows: &[Row], known: &[&str]) -> Option<(usize, usize)
 #[derive(Default)]
 pub(super) struct GrowingHeader {
     pub names: Vec<String>,
+    /// By [`name_key`], and by each spelling met, which saves making the key for every cell.
     columns: HashMap<String, usize>,
+    spellings: HashMap<String, usize>,
 }
 
 impl GrowingHeader {
@@ -82,7 +100,14 @@ impl GrowingHeader {
         Ok(())
     }
 
+    pub fn has(&self, name: &str) -> bool {
+        self.spellings.contains_key(name)
+    }
+
     pub fn column(&mut self, name: &str) -> Result<usize, String> {
+        if let Some(&column) = self.spellings.get(name) {
+            return Ok(column);
+        }
         let column = *self
             .columns
             .entry(name_key(name))
@@ -92,6 +117,9 @@ impl GrowingHeader {
         }
         if column == self.names.len() {
             self.names.push(name.trim().to_owned());
+        }
+        if self.spellings.len() < limits::COLUMNS {
+            self.spellings.insert(name.to_owned(), column);
         }
         Ok(column)
     }

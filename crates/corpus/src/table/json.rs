@@ -2,21 +2,38 @@
 
 use std::cell::Cell;
 use std::io::{self, BufRead, Read};
-use std::path::Path;
 
 use serde::de::{self, Deserializer as _, SeqAccess, Visitor};
 use serde_json::{Deserializer, Map, Value};
 
-use super::header::GrowingHeader;
-use super::{Row, RowVisitor, name_key};
-use crate::lines::{TextEncoding, open_text};
-use crate::{Error, Result, limits};
+use super::header::name_key;
+use super::names::TEXT;
+use super::nested::Flattener;
+use super::row::RowVisitor;
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::lines::{TextEncoding, first_bytes, open_text};
+use crate::location::Location;
 
-/// Records may use keys as data, so beyond this many only the known ones become columns.
-const OTHER_KEYS: usize = 256;
+/// Whether a file that is not called JSON starts like it, as a dump from Reddit does.
+pub(super) fn is_lines_of_records(path: &Location) -> Result<bool> {
+    Ok(path.can_be_previewed() && starts_with_record(&first_bytes(path, 200)?))
+}
+
+pub(crate) fn starts_with_record(start: &[u8]) -> bool {
+    let start = start
+        .strip_prefix("\u{FEFF}".as_bytes())
+        .unwrap_or(start)
+        .trim_ascii_start();
+    let key = start
+        .strip_prefix(b"{")
+        .and_then(|rest| rest.trim_ascii_start().strip_prefix(b"\""));
+    let after = key.and_then(|key| key.splitn(2, |&byte| byte == b'"').nth(1));
+    after.is_some_and(|after| after.trim_ascii_start().starts_with(b":"))
+}
 
 pub(super) fn visit(
-    path: &Path,
+    path: &Location,
     known: &[&str],
     encoding: TextEncoding,
     each: &mut RowVisitor,
@@ -29,7 +46,7 @@ pub(super) fn visit(
     let mut records = Records {
         file: path.display().to_string(),
         known: known.iter().map(|name| name_key(name)).collect(),
-        header: GrowingHeader::default(),
+        flattener: Flattener::new(known),
         place: &place,
         each,
         end: None,
@@ -38,10 +55,16 @@ pub(super) fn visit(
         .skip_space()
         .map_err(|cause| Error::io(path.display(), cause))?
     {
+        let buffered = if first == b'{' {
+            reader.buffered_record()
+        } else {
+            None
+        };
         let mut parser = Deserializer::from_reader(&mut reader);
-        let parsed = match first {
-            b'[' => parser.deserialize_seq(&mut records),
-            _ => de::Deserialize::deserialize(&mut parser).map(|value| records.take(value)),
+        let parsed = match (first, buffered) {
+            (b'[', _) => parser.deserialize_seq(&mut records),
+            (_, value) => (value.map_or_else(|| de::Deserialize::deserialize(&mut parser), Ok))
+                .map(|value| records.take(value)),
         };
         if let Some(end) = records.end.take() {
             end?;
@@ -49,7 +72,7 @@ pub(super) fn visit(
         }
         parsed.map_err(|cause| records.error(describe(&cause)))?;
     }
-    Ok(records.header.names)
+    Ok(records.flattener.into_header())
 }
 
 fn describe(cause: &serde_json::Error) -> String {
@@ -78,10 +101,22 @@ struct Counted<'a> {
 }
 
 impl Counted<'_> {
+    /// The next record, if it is on one line that has been read. That is faster than byte by byte.
+    fn buffered_record(&mut self) -> Option<Value> {
+        let buffer = self.reader.fill_buf().ok()?;
+        let end = memchr::memchr(b'\n', buffer)?;
+        let record = serde_json::from_slice(&buffer[..end]).ok()?;
+        self.reader.consume(end);
+        Some(record)
+    }
+
     fn skip_space(&mut self) -> io::Result<Option<u8>> {
         loop {
             match self.reader.fill_buf()?.first() {
-                Some(byte) if byte.is_ascii_whitespace() => self.read_exact(&mut [0])?,
+                // Some dumps have runs of nulls between their records.
+                Some(byte) if byte.is_ascii_whitespace() || *byte == 0 => {
+                    self.read_exact(&mut [0])?
+                }
                 next => return Ok(next.copied()),
             }
         }
@@ -107,7 +142,7 @@ impl Read for Counted<'_> {
 struct Records<'a, 'b> {
     file: String,
     known: Vec<String>,
-    header: GrowingHeader,
+    flattener: Flattener,
     place: &'a Place,
     each: &'a mut RowVisitor<'b>,
     /// Set once the visitor has stopped or failed.
@@ -129,17 +164,22 @@ impl Records<'_, '_> {
         };
         let is_nested = |value: &Value| value.is_array() || value.is_object();
         let is_known = |name: &String| self.known.contains(&name_key(name));
-        let has_text = |(name, value): (&String, &Value)| {
-            self.known.first() == Some(&name_key(name)) && !is_nested(value)
-        };
         let is_list = |value: &Value| value.get(0).is_some_and(Value::is_object);
-        let holds_known = |value: &Value| {
-            value
-                .get(0)
-                .and_then(Value::as_object)
-                .is_some_and(|first| first.keys().any(is_known))
+        let inner_names = || {
+            fields
+                .values()
+                .filter_map(|value| value.get(0)?.as_object())
+                .flat_map(Map::keys)
         };
-        if !fields.iter().any(has_text) && fields.values().any(holds_known) {
+        let is_text = |name: &String| TEXT.iter().any(|text| name_key(text) == name_key(name));
+        // A comment lists its awards and replies, and a wrapper may have a "message" of its own.
+        let is_own_text = |(name, value): (&String, &Value)| {
+            !is_nested(value)
+                && (self.known.first() == Some(&name_key(name))
+                    || (is_text(name)
+                        && inner_names().all(|inner| inner == name || !is_text(inner))))
+        };
+        if inner_names().any(is_known) && !fields.iter().any(is_own_text) {
             let (lists, shared): (Map<_, _>, Map<_, _>) =
                 fields.into_iter().partition(|(_, value)| is_list(value));
             for record in lists
@@ -175,40 +215,16 @@ impl Records<'_, '_> {
         if self.end.is_some() {
             return;
         }
-        let mut row = Row::new(self.place.line_ends.get() + 1, Vec::new());
-        // Nested keys such as meta.date count as columns too, after the outer ones.
-        let mut queue: std::collections::VecDeque<_> = fields.collect();
-        while let Some((name, value)) = queue.pop_front() {
-            if let Value::Object(inner) = value {
-                queue.extend(inner);
-            } else if self.header.names.len() >= OTHER_KEYS && !self.known.contains(&name_key(name))
-            {
-                continue;
-            } else if let Err(message) = self.header.put(&mut row.cells, name, cell(value)) {
-                self.end = Some(Err(self.error(message)));
-                return;
-            }
-        }
+        let row = match self.flattener.row(self.place.line_ends.get() + 1, fields) {
+            Ok(row) => row,
+            Err(message) => return self.end = Some(Err(self.error(message))),
+        };
         if !row.is_blank() {
-            self.end = match (self.each)(&self.header.names, row) {
+            self.end = match (self.each)(self.flattener.header(), row) {
                 Ok(true) => None,
                 stopped => Some(stopped.map(drop)),
             };
         }
-    }
-}
-
-fn cell(value: &Value) -> String {
-    match value {
-        Value::String(text) => text.clone(),
-        Value::Array(items) => {
-            // A list of sentences or paragraphs, or else of tokens.
-            let parts: Vec<String> = items.iter().map(cell).collect();
-            let are_tokens = !parts.iter().any(|part| part.contains(' '));
-            parts.join(if are_tokens { " " } else { "\n\n" })
-        }
-        Value::Null | Value::Object(_) => String::new(),
-        other => other.to_string(),
     }
 }
 

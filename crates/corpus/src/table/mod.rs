@@ -1,20 +1,29 @@
 //! Tables as people save them: CSV, TSV, xlsx, JSON, JSON Lines and Parquet.
 
+mod arrow_schema;
 mod delimited;
+pub(crate) mod facts;
 mod header;
 mod json;
+pub(crate) mod names;
+mod nested;
 mod parquet;
+mod row;
 mod xlsx;
 
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::input::{file_name, split_name};
+use crate::error::{Error, Result};
+use crate::file_names::{file_name, split_name};
 use crate::lines::TextEncoding;
-use crate::{Error, ReadOptions, Result};
-
+use crate::location::Location;
+use crate::options::ReadOptions;
 pub(crate) use header::{find_column, list_columns, name_key};
+pub(crate) use json::starts_with_record;
+pub use row::Row;
+pub(crate) use row::RowVisitor;
 
 pub(crate) const EXTENSIONS: [&str; 10] = [
     "csv", "tsv", "tab", "xlsx", "xlsm", "json", "jsonl", "ndjson", "parquet", "pq",
@@ -31,21 +40,9 @@ pub struct Table {
     pub rows: Vec<Row>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Row {
-    /// From 1.
-    pub line: u64,
-    pub cells: Vec<String>,
-    /// Tab-separated cells that were in quotes, with the quotes: such a file may mean them as text.
-    pub(crate) quoted: Vec<(usize, String)>,
-}
-
-/// Takes the header so far, which may grow, and a row. Returns whether to go on.
-pub(crate) type RowVisitor<'a> = dyn FnMut(&[String], Row) -> Result<bool> + 'a;
-
 /// Streams the rows of a file, and returns its header. `known` is as for [`Table::read`].
 pub(crate) fn visit(
-    path: &Path,
+    path: &Location,
     known: &[&str],
     encoding: TextEncoding,
     each: &mut RowVisitor,
@@ -53,11 +50,12 @@ pub(crate) fn visit(
     match &*split_name(&file_name(path)).1 {
         "xlsx" | "xlsm" => xlsx::visit(path, known, each),
         "json" | "jsonl" | "ndjson" => json::visit(path, known, encoding, each),
-        "parquet" | "pq" => parquet::visit(path, each),
+        "parquet" | "pq" => parquet::visit(path, known, each),
         "xls" | "ods" | "numbers" => Err(Error::in_file(
             path.display(),
             "save this spreadsheet as xlsx or CSV",
         )),
+        _ if json::is_lines_of_records(path)? => json::visit(path, known, encoding, each),
         _ => delimited::visit(path, known, encoding, each),
     }
 }
@@ -76,17 +74,19 @@ impl Table {
     /// Reads a file. The header is the row near the top that has most of the `known` column
     /// names, in any letter case. With no such row, every row is data.
     pub fn read(path: &Path, known: &[&str]) -> Result<Self> {
-        Self::read_encoded(path, known, None)
+        Self::read_encoded(&path.into(), known, None)
     }
 
-    /// Reads a table that an option names. `--encoding` describes the corpus, and a list typed
-    /// today to go with an old corpus is likely to be UTF-8 all the same.
+    /// Reads a table that an option names.
     pub(crate) fn read_beside(path: &Path, known: &[&str], options: &ReadOptions) -> Result<Self> {
-        let encoding = options.text_encoding()?;
-        Self::read(path, known).or_else(|_| Self::read_encoded(path, known, encoding))
+        Self::read_encoded(&path.into(), known, options.text_encoding()?)
     }
 
-    fn read_encoded(path: &Path, known: &[&str], encoding: TextEncoding) -> Result<Self> {
+    pub(crate) fn read_encoded(
+        path: &Location,
+        known: &[&str],
+        encoding: TextEncoding,
+    ) -> Result<Self> {
         let mut rows = Vec::new();
         let header = visit(path, known, encoding, &mut |_, row| {
             rows.push(row);
@@ -140,42 +140,5 @@ impl Table {
     /// An error that names this table and the row's line.
     pub fn error(&self, row: &Row, message: impl std::fmt::Display) -> Error {
         Error::at_line(&self.name, row.line, message)
-    }
-}
-
-impl Row {
-    pub(crate) fn new(line: u64, cells: Vec<String>) -> Self {
-        let quoted = Vec::new();
-        Self {
-            line,
-            cells,
-            quoted,
-        }
-    }
-
-    /// A cell without the spaces around it; empty if the row is too short.
-    pub fn get(&self, column: usize) -> &str {
-        self.cells.get(column).map_or("", |cell| cell.trim())
-    }
-
-    /// A cell, if the column exists and the cell is not blank.
-    pub fn value(&self, column: Option<usize>) -> Option<&str> {
-        column
-            .map(|column| self.get(column))
-            .filter(|cell| !cell.is_empty())
-    }
-
-    pub(crate) fn is_blank(&self) -> bool {
-        self.cells.iter().all(|cell| cell.trim().is_empty())
-    }
-
-    /// The ways to read a cell, the likeliest first. Spaces are kept, since offsets count them.
-    pub(crate) fn readings(&self, column: usize) -> Vec<&str> {
-        let cell = self.cells.get(column).map_or("", String::as_str);
-        match self.quoted.iter().find(|(at, _)| *at == column) {
-            Some((_, written)) if cell.contains('"') => vec![cell, written],
-            Some((_, written)) => vec![written, cell],
-            None => vec![cell],
-        }
     }
 }

@@ -2,18 +2,20 @@
 
 use std::fs::File;
 use std::io::{self, BufReader, Read};
-use std::path::Path;
 
-use calamine::{Data, Reader, SheetVisible, Xlsx, XlsxError};
+use calamine::{Data, ExcelDateTime, Reader, SheetVisible, Xlsx, XlsxError};
 
 use super::header::{GrowingHeader, TOP_ROWS, find_header};
-use super::{Row, RowVisitor};
-use crate::lines::open_seekable;
-use crate::{Error, Result, limits};
+use super::row::{Row, RowVisitor};
+use crate::dates::iso_date;
+use crate::error::{Error, Result};
+use crate::guard::without_panic;
+use crate::limits;
+use crate::location::Location;
 
 type Workbook = Xlsx<BufReader<File>>;
 
-pub(super) fn visit(path: &Path, known: &[&str], each: &mut RowVisitor) -> Result<Vec<String>> {
+pub(super) fn visit(path: &Location, known: &[&str], each: &mut RowVisitor) -> Result<Vec<String>> {
     let damaged = |cause: XlsxError| {
         Error::in_file(
             path.display(),
@@ -21,14 +23,14 @@ pub(super) fn visit(path: &Path, known: &[&str], each: &mut RowVisitor) -> Resul
         )
     };
     let too_wide = |message| Error::in_file(path.display(), message);
-    let file = open_seekable(path)?;
+    let file = path.open_seekable()?;
     let size = file
         .metadata()
         .map_err(|cause| Error::io(path.display(), cause))?
         .len();
     let limit = limits::decompressed_bytes(size);
     check_size(&file, limit).map_err(damaged)?;
-    let mut workbook = Workbook::new(BufReader::new(file)).map_err(damaged)?;
+    let mut workbook = guarded(|| Workbook::new(BufReader::new(file))).map_err(damaged)?;
     let visible = workbook
         .sheets_metadata()
         .iter()
@@ -37,7 +39,7 @@ pub(super) fn visit(path: &Path, known: &[&str], each: &mut RowVisitor) -> Resul
     let mut header = GrowingHeader::default();
     let mut headless = Vec::new();
     for sheet in &sheets {
-        let rows = read_sheet(&mut workbook, sheet, limit).map_err(damaged)?;
+        let rows = guarded(|| read_sheet(&mut workbook, sheet, limit)).map_err(damaged)?;
         let Some((index, _)) = find_header(&rows[..rows.len().min(TOP_ROWS)], known) else {
             if headless.is_empty() {
                 headless = rows;
@@ -72,6 +74,27 @@ pub(super) fn visit(path: &Path, known: &[&str], each: &mut RowVisitor) -> Resul
     Ok(header.names)
 }
 
+fn guarded<T>(step: impl FnOnce() -> Result<T, XlsxError>) -> Result<T, XlsxError> {
+    without_panic(step).unwrap_or(Err(XlsxError::Unexpected("damaged data")))
+}
+
+/// A day, or the hours and minutes of what is only a time. calamine's own conversion has no days
+/// before 1900, which other programs than Excel write as negative numbers.
+fn date_or_time(time: ExcelDateTime, from_1904: bool) -> String {
+    let serial = time.as_f64();
+    if time.is_duration() || (0.0..1.0).contains(&serial) {
+        let minutes = (serial * 1440.0).round() as i64;
+        return format!("{}:{:02}", minutes / 60, minutes % 60);
+    }
+    let days = (serial + 1e-7).floor().clamp(-1e7, 1e7) as i64;
+    iso_date(match days {
+        _ if from_1904 => days - 24_107,
+        // Excel counts a 29 February 1900.
+        1..60 => days - 25_568,
+        _ => days - 25_569,
+    })
+}
+
 fn too_large() -> XlsxError {
     XlsxError::Io(io::Error::other(limits::decompressed_message()))
 }
@@ -91,6 +114,7 @@ fn check_size(file: &File, mut left: u64) -> Result<(), XlsxError> {
 
 /// Reads cell by cell: a dense range would be vast if one stray cell lay far from the rest.
 fn read_sheet(workbook: &mut Workbook, sheet: &str, mut left: u64) -> Result<Vec<Row>, XlsxError> {
+    let from_1904 = workbook.has_1904_epoch();
     let mut cells = match workbook.worksheet_cells_reader(sheet) {
         Err(XlsxError::NotAWorksheet(_)) => return Ok(Vec::new()),
         cells => cells?,
@@ -102,10 +126,7 @@ fn read_sheet(workbook: &mut Workbook, sheet: &str, mut left: u64) -> Result<Vec
             cell.get_position().1 as usize,
         );
         let text = match Data::from(cell.get_value().clone()) {
-            Data::DateTime(time) => {
-                let (year, month, day, ..) = time.to_ymd_hms_milli();
-                format!("{year:04}-{month:02}-{day:02}")
-            }
+            Data::DateTime(time) => date_or_time(time, from_1904),
             other => other.to_string(),
         };
         if text.is_empty() || column >= limits::COLUMNS {

@@ -16,12 +16,8 @@ pub(crate) mod words;
 
 pub(crate) use codes::language_code;
 pub use function_words::FunctionWords;
-pub(crate) use language::detect_language;
-pub(crate) use paragraphs::ends_sentence;
-pub(crate) use sentences::cut_point;
 pub use spans::CharSpan;
 pub(crate) use spelling::Spelling;
 pub use spelling::nfc;
-pub(crate) use tags::WordClass;
 pub use words::word_spans;
 pub(crate) use words::{is_unspaced, is_word_char, starts_alike};

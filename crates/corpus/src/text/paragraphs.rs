@@ -1,10 +1,11 @@
 //! Undoing line wraps and the hyphens that come with them.
 
+use std::borrow::Cow;
 use std::cell::LazyCell;
 
 use foldhash::HashSet;
 
-use super::{is_unspaced, is_word_char};
+use super::words::{is_unspaced, is_word_char};
 
 /// Whether a line ends as a sentence does.
 pub(crate) fn ends_sentence(line: &str) -> bool {
@@ -71,6 +72,7 @@ impl Layout {
 
 /// Text with a paragraph on each line and single spaces. `layout` is guessed if not given.
 pub(crate) fn unwrap_lines(text: &str, layout: Option<Layout>) -> String {
+    let text = &*mend_hyphens(text);
     let lines: Vec<&str> = text.lines().map(str::trim).collect();
     let layout = layout.unwrap_or_else(|| Layout::guess(&lines));
     let compounds = LazyCell::new(|| compounds(text));
@@ -116,15 +118,56 @@ fn compounds(text: &str) -> HashSet<(&str, &str)> {
         .collect()
 }
 
+/// "Ein- und Ausgang" and "pre- and post-war" leave a hyphen hanging.
+fn is_conjunction(next: &str) -> bool {
+    let word = next.split(' ').next().unwrap_or_default();
+    ["and", "or", "und", "oder", "och", "eller", "og"].contains(&word)
+}
+
+/// Joins the words that were split at the end of a line which has since been run into the next,
+/// as OCR leaves them: `wind¬ mill`. A plain hyphen needs the whole word to occur in the text.
+fn mend_hyphens(text: &str) -> Cow<'_, str> {
+    let marks = ["¬", "\u{AD}", "⸗ ", "- "].map(|mark| {
+        let found = memchr::memmem::find_iter(text.as_bytes(), mark.as_bytes());
+        found.map(move |at| (at, mark.trim_end()))
+    });
+    let is_in_word = |&(at, _): &(usize, &str)| text[..at].ends_with(char::is_alphabetic);
+    let mut marks: Vec<(usize, &str)> = marks.into_iter().flatten().filter(is_in_word).collect();
+    marks.sort_unstable();
+    let words = LazyCell::new(|| text.split(|c| !is_word_char(c)).collect::<HashSet<&str>>());
+    let (mut mended, mut done) = (String::new(), 0);
+    for (at, mark) in marks {
+        let next = text[at + mark.len()..].trim_start();
+        let is_apart = !text[at + mark.len()..].starts_with(is_word_char);
+        let is_split = match mark {
+            "-" | "⸗" if is_conjunction(&next[..next.floor_char_boundary(10)]) => false,
+            "-" => {
+                next.starts_with(char::is_lowercase)
+                    && words.contains(&*[last_word(&text[..at]), first_word(next)].concat())
+            }
+            _ => next.starts_with(char::is_alphabetic) && (is_apart || mark == "¬"),
+        };
+        if is_split {
+            mended.push_str(&text[done..at]);
+            if next.starts_with(char::is_uppercase) && mended.ends_with(char::is_lowercase) {
+                mended.push('-');
+            }
+            done = text.len() - next.len();
+        }
+    }
+    if done == 0 {
+        text.into()
+    } else {
+        (mended + &text[done..]).into()
+    }
+}
+
 /// The line as it joins the next, if a word is split between them.
 fn broken_word<'a>(line: &'a str, next: &str) -> Option<&'a str> {
     let start = line.strip_suffix(['-', '\u{AD}', '\u{2010}', '¬', '⸗', '='])?;
-    // "Ein- und Ausgang" and "pre- and post-war" leave a hyphen hanging.
-    let is_conjunction =
-        ["and", "or", "und", "oder", "och", "eller", "og"].contains(&next.split(' ').next()?);
     if !start.ends_with(is_word_char)
         || !next.starts_with(char::is_alphabetic)
-        || (is_conjunction && line.ends_with('-') && start.rsplit(' ').next()?.len() > 2)
+        || (is_conjunction(next) && line.ends_with('-') && start.rsplit(' ').next()?.len() > 2)
     {
         return None;
     }

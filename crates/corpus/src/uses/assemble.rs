@@ -7,14 +7,18 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::rows::UseRow;
 use crate::dates::Date;
-use crate::periods::{Periods, Placing, group_key};
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::options::ReadOptions;
+use crate::periods::{Calendar, Periods, Placing, Years, group_key};
+use crate::sample::{Annotation, ByteSpan, Document, Form, Passage, Period, Sample, Use, Word};
 use crate::skips::Skips;
-use crate::text::{Spelling, WordClass, detect_language};
-use crate::word_list::read_word_list;
-use crate::{
-    Annotation, Document, Error, Form, Passage, Period, ReadOptions, Result, Sample, Use, Word,
-    lemma_of, limits,
-};
+use crate::targets::Finder;
+use crate::text::language::detect_language;
+use crate::text::spelling::Spelling;
+use crate::text::tags::WordClass;
+use crate::text::words::word_spans;
+use crate::word_list::{lemma_of, read_word_list};
 
 /// A row with the index of its period.
 type Placed = (usize, UseRow);
@@ -28,13 +32,8 @@ pub(super) fn assemble(
     let contexts: Vec<&str> = rows.iter().map(|row| &*row.context).collect();
     let language = options.language()?.or_else(|| detect_language(&contexts));
     let spelling = Spelling::new(language.as_deref(), options)?;
-    let (names, mut rows) = place(rows, input_names, options, &mut skips)?;
-    if rows.is_empty() {
-        return Err(Error::Invalid(format!(
-            "no use could be read{}",
-            skips.explanation()
-        )));
-    }
+    let mut choices = Vec::new();
+    let (names, mut rows) = place(rows, input_names, options, &mut skips, &mut choices)?;
     for (_, row) in rows.iter_mut().filter(|(_, row)| !row.unchanged) {
         modernise(row, &spelling);
         if row.repaired {
@@ -44,6 +43,19 @@ pub(super) fn assemble(
             );
         }
     }
+    choices.extend(find_words(
+        &mut rows,
+        language.as_deref(),
+        &spelling,
+        options,
+        &mut skips,
+    )?);
+    if rows.is_empty() {
+        return Err(Error::Invalid(format!(
+            "no use could be read{}",
+            skips.explanation()
+        )));
+    }
     let period = |name| Period {
         name,
         language: language.clone(),
@@ -52,6 +64,7 @@ pub(super) fn assemble(
     let mut sample = Sample {
         periods: names.into_iter().map(period).collect(),
         min_uses: options.min_uses.unwrap_or(2),
+        choices,
         ..Sample::default()
     };
     let mut documents = HashMap::default();
@@ -85,6 +98,7 @@ fn place(
     input_names: Vec<String>,
     options: &ReadOptions,
     skips: &mut Skips,
+    choices: &mut Vec<String>,
 ) -> Result<(Vec<String>, Vec<Placed>)> {
     let has_groups = rows.iter().any(|row| row.group.is_some());
     let group_of = |row: &UseRow| {
@@ -102,12 +116,24 @@ fn place(
     // Several inputs are periods, unless they are the tables of several words.
     let by_group =
         groups.len() > inputs_with_groups.len() || (has_groups && input_names.len() == 1);
-    let periods = Periods::from_options(options)?.unwrap_or(if by_group {
-        Periods::Groups
-    } else {
-        Periods::Inputs(input_names)
-    });
-    let mut placed = Vec::new();
+    let by_date = || {
+        let mut calendar = Calendar::default();
+        rows.iter()
+            .for_each(|row| calendar.add(row.date.as_deref().and_then(Date::parse)));
+        calendar.choose_periods().filter(|_| input_names.len() == 1)
+    };
+    let periods = match Periods::from_options(options)? {
+        Some(periods) => periods,
+        None if by_group => Periods::Groups,
+        None => match by_date() {
+            Some((periods, choice)) => {
+                choices.push(choice);
+                periods
+            }
+            None => Periods::Inputs(input_names),
+        },
+    };
+    let (mut placed, mut years) = (Vec::new(), Years::default());
     for row in rows {
         let group = group_of(&row);
         let placing = Placing {
@@ -116,7 +142,10 @@ fn place(
             date: row.date.as_deref().map(|date| (date, Date::parse(date))),
         };
         match periods.place(placing) {
-            Ok(name) => placed.push((name, row)),
+            Ok(name) => {
+                years.add(&name, placing.date.and_then(|(_, date)| date));
+                placed.push((name, row));
+            }
             Err(reason) => skips.add(&format!("uses {reason}"), placing.describe(&row.place)),
         }
     }
@@ -127,16 +156,82 @@ fn place(
     let placed = placed
         .into_iter()
         .map(|(name, row)| (index[&group_key(&name)], row));
-    Ok((names, placed.collect()))
+    let names = names.iter().map(|name| periods.final_name(name, &years));
+    Ok((names.collect(), placed.collect()))
 }
 
 fn modernise(row: &mut UseRow, spelling: &Spelling) {
     let original = row.context[row.span.range()].to_owned();
+    let sentence = row
+        .details
+        .sentence
+        .map(|sentence| spelling.modernise_around(&row.context, sentence));
     (row.context, row.span) = spelling.modernise_around(&row.context, row.span);
+    // A variant may be cut in two by one pair of offsets and not by the other.
+    row.details.sentence = sentence
+        .filter(|(context, _)| *context == row.context)
+        .map(|(_, span)| span);
     row.details.original_form = (original != row.context[row.span.range()]).then_some(original);
     if let (Some(lemmas), Some(span)) = (&mut row.annotation.lemmas, &mut row.details.lemma_span) {
         (*lemmas, *span) = spelling.modernise_around(lemmas, *span);
     }
+}
+
+/// Finds the word in each row that does not say where it is: as its own form if the row gives
+/// that, and else by the word's forms. Returns what was settled to do so.
+fn find_words(
+    rows: &mut Vec<Placed>,
+    language: Option<&str>,
+    spelling: &Spelling,
+    options: &ReadOptions,
+    skips: &mut Skips,
+) -> Result<Vec<String>> {
+    let is_missing = |row: &UseRow| row.span == ByteSpan::default();
+    for (_, row) in rows.iter_mut().filter(|(_, row)| is_missing(row)) {
+        let form = spelling
+            .modernise(row.form.as_deref().unwrap_or_default())
+            .to_lowercase();
+        let is_form = |span: &ByteSpan| row.context[span.range()].to_lowercase() == form;
+        let found = word_spans(&row.context).find(is_form);
+        row.span = found.unwrap_or_default();
+    }
+    let words: BTreeSet<String> = rows
+        .iter()
+        .filter(|(_, row)| is_missing(row))
+        .map(|(_, row)| row.word.clone())
+        .collect();
+    let words: Vec<&str> = words.iter().map(String::as_str).collect();
+    if words.is_empty() {
+        return match &options.lemmas {
+            Some(path) if path.is_file() => Err(Error::no_effect(
+                "--lemmas",
+                "every row says where its word is",
+            )),
+            _ => Ok(Vec::new()),
+        };
+    }
+    let finder = Finder::new(&words, language, options)?;
+    for (_, row) in rows.iter_mut().filter(|(_, row)| is_missing(row)) {
+        let found = words
+            .binary_search(&&*row.word)
+            .map(|word| finder.find(word, &row.context))
+            .unwrap_or_default();
+        row.span = found.first().copied().unwrap_or_default();
+        if found.len() > 1 {
+            skips.add(
+                "uses with no offsets whose word occurs twice, and was taken where it first does",
+                &row.place,
+            );
+        }
+    }
+    for (_, row) in rows.extract_if(.., |(_, row)| is_missing(row)) {
+        skips.add(
+            "uses with no offsets whose word is not in their text",
+            row.place,
+        );
+    }
+    let choice = "In rows with no offsets, the word is found by its forms.".to_owned();
+    Ok([choice].into_iter().chain(finder.choices()).collect())
 }
 
 /// Every word in alphabetical order, or those of the word list in its order.
@@ -218,15 +313,18 @@ fn thin(rows: &mut Vec<Placed>, max_uses: usize, seed: u64) {
 
 fn add_passage(
     sample: &mut Sample,
-    named: &mut HashMap<(usize, String), u32>,
+    named: &mut HashMap<(usize, String), (u32, u64)>,
     period: usize,
     row: UseRow,
 ) -> Use {
     let next = sample.documents.len() as u32;
-    let document = row
-        .document
-        .clone()
-        .map_or(next, |name| *named.entry((period, name)).or_insert(next));
+    // Its document, and how many rows of that came before it.
+    let (document, position) = row.document.clone().map_or((next, 0), |name| {
+        *named
+            .entry((period, name))
+            .and_modify(|(_, rows)| *rows += 1)
+            .or_insert((next, 0))
+    });
     if document == next {
         let own_name = || {
             row.details
@@ -239,14 +337,17 @@ fn add_passage(
             name: row.document.unwrap_or_else(own_name),
             date: row.date,
             period: period as u32,
-            ..Document::default()
+            fields: row.fields,
         });
+    } else {
+        let agrees = |name: &str, value: &str| row.fields.get(name).is_none_or(|own| own == value);
+        sample.documents[document as usize].fields.retain(agrees);
     }
     let passage = sample.passages.len() as u32;
     sample.passages.push(Passage {
         text: row.context,
         document,
-        position: if document == next { 0 } else { passage.into() },
+        position,
         annotation: (row.annotation != Annotation::default()).then(|| Box::new(row.annotation)),
     });
     Use {

@@ -2,68 +2,50 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::{self, BufReader, BufWriter, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use serde::{Deserialize, Serialize};
-
-use super::UsesWriter;
-use crate::{Error, Result, Sample};
-
-/// Holds what the nine columns cannot: counts, documents, background and shared passages.
-pub(crate) const SIDE_FILE: &str = "sensedrift-uses.json";
-const FORMAT: u32 = 1;
-
-#[derive(Serialize, Deserialize)]
-pub(super) struct SideFile<S> {
-    format: u32,
-    pub sample: S,
-}
-
-impl<S: serde::de::DeserializeOwned> SideFile<S> {
-    pub fn read(folder: &Path) -> Result<Option<Self>> {
-        let path = folder.join(SIDE_FILE);
-        if !path.is_file() {
-            return Ok(None);
-        }
-        let file = File::open(&path).map_err(|cause| Error::io(path.display(), cause))?;
-        match serde_json::from_reader::<_, Self>(BufReader::new(file)) {
-            Ok(side) if side.format == FORMAT => Ok(Some(side)),
-            _ => Err(damaged(folder)),
-        }
-    }
-}
-
-pub(super) fn damaged(folder: &Path) -> Error {
-    let message = "this is damaged or from another version; delete it to read the tables alone";
-    Error::in_file(folder.join(SIDE_FILE).display(), message)
-}
+use super::columns::{LEMMA_TOKEN, LEMMAS};
+use super::side_file::{SideFile, lemmas_of};
+use super::write::UsesWriter;
+use crate::manifest::SIDE_FILE;
+use crate::sample::Sample;
 
 /// Writes `data/WORD/uses.csv` for each word that has uses, and a side file with which
-/// [`read`](crate::read) restores the sample.
+/// [`read`](crate::read) restores the sample. What a row says is in its table alone, so that
+/// deleting the row deletes it.
 pub fn write_uses(sample: &Sample, folder: &Path) -> io::Result<()> {
     fs::create_dir_all(folder)?;
     let mut taken = BTreeMap::new();
+    let has_lemmas = sample
+        .passages
+        .iter()
+        .any(|passage| lemmas_of(passage).is_some());
+    let extra = &[LEMMAS[0], LEMMA_TOKEN[0]][..if has_lemmas { 2 } else { 0 }];
+    let fields = sample.field_columns(extra);
     for word in sample.words.iter().filter(|word| !word.uses.is_empty()) {
         let word_folder = folder
             .join("data")
             .join(folder_name(&word.name, &mut taken));
         fs::create_dir_all(&word_folder)?;
         let table = BufWriter::new(File::create(word_folder.join("uses.csv"))?);
-        let mut writer = UsesWriter::new(table, &[])?;
-        word.uses
-            .iter()
-            .try_for_each(|word_use| writer.write(sample, word, word_use, &[]))?;
+        let mut writer = UsesWriter::with_fields(table, extra, fields.clone())?.for_durel();
+        for word_use in &word.uses {
+            let lemmas = lemmas_of(sample.passage_of(word_use));
+            let span = word_use
+                .details
+                .as_ref()
+                .and_then(|details| details.lemma_span);
+            let token = span
+                .zip(lemmas)
+                .map(|(span, lemmas)| span.tokens_around(lemmas)[0].to_string());
+            let cells = [lemmas.unwrap_or(" "), token.as_deref().unwrap_or(" ")];
+            writer.write(sample, word, word_use, &cells[..extra.len()])?;
+        }
         writer.finish()?;
     }
     let mut side = BufWriter::new(File::create(folder.join(SIDE_FILE))?);
-    serde_json::to_writer(
-        &mut side,
-        &SideFile {
-            format: FORMAT,
-            sample,
-        },
-    )?;
+    serde_json::to_writer(&mut side, &SideFile::of(sample, fields))?;
     side.flush()
 }
 

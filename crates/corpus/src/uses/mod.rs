@@ -6,27 +6,33 @@ mod extract;
 mod names;
 mod restore;
 mod rows;
+mod side_file;
 mod target;
+mod trace;
 mod write;
 
-use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use crate::input::{Source, split_name};
+use crate::error::{Error, Result};
+use crate::file_names::split_name;
+use crate::input::{Input, Source};
 use crate::listing::Listing;
-
+use crate::location::Location;
+use crate::manifest::CLUSTERS;
+use crate::options::ReadOptions;
+use crate::sample::Sample;
 use crate::skips::Skips;
-
-use crate::{Error, Input, Progress, ReadOptions, Result, Sample, Table, Watch};
+use crate::table::Table;
+use crate::text::nfc;
+use crate::watch::{Progress, Watch};
 use columns::Columns;
-pub(crate) use extract::SIDE_FILE;
 pub use extract::write_uses;
 use restore::Saved;
 use rows::UseRow;
-pub use write::UsesWriter;
+pub use write::{FieldColumn, UsesWriter};
 
 /// The files and folders of a data set that hold something other than uses.
 const COMPANIONS: [&str; 10] = [
@@ -69,12 +75,17 @@ pub(crate) fn are_use_tables(
         let mut has_uses = false;
         for source in tables.into_iter().take(20) {
             // A file that cannot be read gets its message from the reader that it falls to.
-            let header =
-                source.visit_rows(inputs, &columns::known(), options, &mut |_, _| Ok(false));
-            let header = header.unwrap_or_default();
-            has_uses = Columns::find(&header, options)
-                .map_err(|message| Error::in_file(source.label(), message))?
-                .is_some();
+            let mut first = Vec::new();
+            let mut header = Vec::new();
+            let whole =
+                source.visit_rows(inputs, &columns::known(), options, &mut |so_far, row| {
+                    header = so_far.to_vec();
+                    first.push(row);
+                    Ok(first.len() < 20)
+                });
+            let columns = Columns::find(&whole.unwrap_or(header), options);
+            let columns = columns.map_err(|message| Error::in_file(source.label(), message))?;
+            has_uses = columns.is_some_and(|columns| columns.suit(&first));
             if has_uses {
                 break;
             }
@@ -84,7 +95,7 @@ pub(crate) fn are_use_tables(
     let first = |wanted| verdicts.iter().find(|(has_uses, _)| *has_uses == wanted);
     match (first(true), first(false)) {
         (Some((_, table)), Some((_, other))) => Err(Error::Invalid(format!(
-            "{table} is a table of uses and {other} is not; run `extract` on a corpus to get its uses"
+            "{table} is a table of uses and {other} is not; extract the uses of the corpus first"
         ))),
         (tables, _) => Ok(tables.is_some()),
     }
@@ -96,6 +107,7 @@ pub(crate) fn read(
     options: &ReadOptions,
     watch: &Watch,
 ) -> Result<Sample> {
+    check_options(options)?;
     let total = listing.sources.iter().map(|source| source.bytes).sum();
     let done = AtomicU64::new(0);
     let clusters: HashMap<_, _> = (listing.sources.iter())
@@ -104,10 +116,10 @@ pub(crate) fn read(
             Some((
                 (
                     source.input,
-                    source.name.rsplit_once("clusters/opt/")?.0,
+                    source.name.rsplit_once(CLUSTERS)?.0,
                     split_name(&source.name).0,
                 ),
-                source.path.as_deref()?,
+                source.path.as_ref()?,
             ))
         })
         .collect();
@@ -140,12 +152,28 @@ pub(crate) fn read(
         rows.extend(table_rows);
         skips.merge(table_skips);
     }
-    let Some(saved) = Saved::find(inputs)? else {
+    let Some(side_file) = &listing.side_file else {
         return assemble::assemble(rows, listing.input_names, skips, options);
     };
-    saved.mark_unchanged(&mut rows);
+    let saved = Saved::read(side_file, &mut rows)?;
     let read = assemble::assemble(rows, listing.input_names, skips, options)?;
     Ok(saved.restore(read, options))
+}
+
+fn check_options(options: &ReadOptions) -> Result<()> {
+    let of_corpora = [
+        ("--metadata", options.metadata.is_some()),
+        ("--neighbours", options.neighbours),
+        ("--token-columns", !options.token_columns.is_empty()),
+        ("--dates-from", options.dates_from.is_some()),
+    ];
+    match of_corpora.iter().find(|(_, is_given)| *is_given) {
+        Some((option, _)) => Err(Error::no_effect(
+            option,
+            "the input is a table of uses and not a corpus",
+        )),
+        None => Ok(()),
+    }
 }
 
 fn read_table(
@@ -194,8 +222,8 @@ fn read_table(
     Ok(rows)
 }
 
-fn add_clusters(rows: &mut [UseRow], path: &Path) -> Result<()> {
-    let table = Table::read(path, &["identifier", "cluster"])?;
+fn add_clusters(rows: &mut [UseRow], path: &Location) -> Result<()> {
+    let table = Table::read_encoded(path, &["identifier", "cluster"], None)?;
     let (identifier, cluster) = (
         table.require(&["identifier"])?,
         table.require(&["cluster"])?,
@@ -203,7 +231,7 @@ fn add_clusters(rows: &mut [UseRow], path: &Path) -> Result<()> {
     let clusters: HashMap<String, &str> = table
         .rows
         .iter()
-        .map(|row| (crate::nfc(row.get(identifier)), row.get(cluster)))
+        .map(|row| (nfc(row.get(identifier)), row.get(cluster)))
         .collect();
     for row in rows {
         if let Some(cluster) = row

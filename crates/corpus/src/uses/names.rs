@@ -3,11 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::rows::UseRow;
-use crate::input::{Source, file_name, split_name};
-use crate::lemma_of;
+use crate::file_names::{file_name, split_name};
+use crate::input::Source;
 use crate::periods::group_key;
 use crate::skips::Skips;
 use crate::text::starts_alike;
+use crate::word_list::lemma_of;
 
 /// A table of one word is named by its file or folder, which may add a tag: `plane_nn`.
 pub(super) fn name_by_file(rows: &mut Vec<UseRow>, source: &Source, skips: &mut Skips) {

@@ -1,83 +1,40 @@
-//! Reading back what `extract` wrote. The tables decide which uses there are, and the side file
+//! Reading back extracted uses. The tables decide which uses there are, and the side file
 //! adds what it knows of those that are unchanged.
-
-use std::path::Path;
 
 use foldhash::HashMap;
 
-use super::extract::{SideFile, damaged};
 use super::rows::UseRow;
-use super::write::{context_cell, one_line};
-use crate::input::file_name;
-use crate::{Input, Origin, Passage, ReadOptions, Result, Sample, Use, Word};
+use super::side_file::{SideFile, damaged};
+use super::trace::{RowTrace, fingerprint};
+use super::write::one_line;
+use crate::error::Result;
+use crate::location::Location;
+use crate::options::ReadOptions;
+use crate::sample::{Document, Origin, Passage, Sample, Use, Word};
 
-pub(super) struct Saved(Sample);
+/// The sample that was saved, with the text of the rows that are left, and each word's traces.
+pub(super) struct Saved(Sample, Vec<Vec<RowTrace>>);
 
-/// A word's uses by their identifier as written. A data set may repeat one.
-type ByIdentifier<'a> = HashMap<String, Vec<(usize, &'a Use)>>;
+/// A word's uses by the fingerprint of their identifier. A data set may repeat one.
+type ByIdentifier<'a> = HashMap<u64, Vec<(usize, &'a Use)>>;
 
 impl Saved {
-    pub fn find(inputs: &[Input]) -> Result<Option<Self>> {
-        let [Input::Path(path)] = inputs else {
-            return Ok(None);
-        };
-        let folder: &Path = path
-            .parent()
-            .filter(|_| file_name(path) == "data")
-            .unwrap_or(path);
-        match SideFile::<Sample>::read(folder)? {
-            Some(side) if !side.sample.is_consistent() => Err(damaged(folder)),
-            side => Ok(side.map(|side| Self(side.sample))),
-        }
+    /// Marks the rows that are as they were written, so that nothing repairs or respells them.
+    pub fn read(side_file: &Location, rows: &mut [UseRow]) -> Result<Self> {
+        let filled = SideFile::read(side_file)?.fill(rows);
+        filled
+            .map(|(sample, traces)| Self(sample, traces))
+            .ok_or_else(|| damaged(side_file))
     }
 
-    fn index<'a>(&self, word: &'a Word) -> ByIdentifier<'a> {
+    fn index<'a>(word: &'a Word, traces: &[RowTrace]) -> ByIdentifier<'a> {
         let mut uses = ByIdentifier::default();
-        for (index, word_use) in word.uses.iter().enumerate() {
-            let identifier = one_line(&self.0.identifier_of(word, word_use));
-            uses.entry(identifier.trim().to_owned())
+        for (index, (word_use, trace)) in word.uses.iter().zip(traces).enumerate() {
+            uses.entry(trace.identifier)
                 .or_default()
                 .push((index, word_use));
         }
         uses
-    }
-
-    /// Marks the rows that are as they were written, so that nothing repairs or respells them.
-    pub fn mark_unchanged(&self, rows: &mut [UseRow]) {
-        let words: HashMap<&str, &Word> = self
-            .0
-            .words
-            .iter()
-            .map(|word| (&*word.name, word))
-            .collect();
-        for rows in rows.chunk_by_mut(|a, b| a.word == b.word) {
-            let uses = words
-                .get(&*rows[0].word)
-                .map(|word| self.index(word))
-                .unwrap_or_default();
-            for row in rows {
-                let is_same = |saved: &&Use| {
-                    let (context, offsets) =
-                        context_cell(&self.0.passage_of(saved).text, saved.span);
-                    row.offsets == Some(offsets)
-                        && context.trim_matches([' ', '"']) == row.context.trim_matches([' ', '"'])
-                };
-                let candidates = row
-                    .details
-                    .identifier
-                    .as_ref()
-                    .and_then(|identifier| uses.get(identifier));
-                if let Some(saved) = candidates
-                    .into_iter()
-                    .flatten()
-                    .map(|(_, saved)| *saved)
-                    .find(is_same)
-                {
-                    row.context.clone_from(&self.0.passage_of(saved).text);
-                    (row.span, row.repaired, row.unchanged) = (saved.span, false, true);
-                }
-            }
-        }
     }
 
     /// `read` is the sample that the tables give alone. It stands if it has other periods.
@@ -86,7 +43,7 @@ impl Saved {
             self.0
                 .periods
                 .iter()
-                .position(|saved| one_line(&saved.name) == name)
+                .position(|saved| one_line(&saved.name, false) == name)
         };
         let periods: Option<Vec<usize>> = read
             .periods
@@ -105,9 +62,9 @@ impl Saved {
         };
         let mut read_words: HashMap<&str, &Word> =
             read.words.iter().map(|word| (&*word.name, word)).collect();
-        for saved in &self.0.words {
+        for (saved, traces) in self.0.words.iter().zip(&self.1) {
             match read_words.remove(&*saved.name) {
-                Some(word) => self.add_word(&mut sample, saved, word, &read, &periods),
+                Some(word) => self.add_word(&mut sample, (saved, traces), word, &read, &periods),
                 None if saved.uses.is_empty() && options.words.is_empty() => {
                     sample.words.push(saved.clone())
                 }
@@ -126,10 +83,11 @@ impl Saved {
                 name_shares: vec![0.0; zeros],
                 ..Word::default()
             };
-            self.add_word(&mut sample, &added, word, &read, &periods);
+            self.add_word(&mut sample, (&added, &[]), word, &read, &periods);
         }
         sample.min_uses = options.min_uses.unwrap_or(sample.min_uses);
         sample.skipped.extend(read.skipped);
+        sample.choices.extend(read.choices);
         sample.drop_unused();
         sample
     }
@@ -137,17 +95,17 @@ impl Saved {
     fn add_word(
         &self,
         sample: &mut Sample,
-        saved: &Word,
+        (saved, traces): (&Word, &[RowTrace]),
         word: &Word,
         read: &Sample,
         periods: &[usize],
     ) {
-        let mut unclaimed = self.index(saved);
+        let mut unclaimed = Self::index(saved, traces);
         let mut uses: Vec<(usize, Use)> = Vec::new();
         for word_use in &word.uses {
             let (passage, period) = (read.passage_of(word_use), periods[read.period_of(word_use)]);
             let candidates = unclaimed
-                .entry(read.identifier_of(word, word_use))
+                .entry(fingerprint(&read.identifier_of(word, word_use)))
                 .or_default();
             let in_period = |saved: &Use| self.0.period_of(saved) == period;
             let is_same = |saved: &Use| {
@@ -167,7 +125,7 @@ impl Saved {
                     self.0.passage_of(saved).position,
                 ),
                 None => {
-                    sample.documents.push(crate::Document {
+                    sample.documents.push(Document {
                         period: period as u32,
                         ..read.document_of(word_use).clone()
                     });

@@ -2,12 +2,17 @@
 
 use super::columns::{Columns, Position};
 use super::target::{Located, OUTSIDE, locate, token_span};
-use super::write::one_line;
 use crate::error::excerpt;
+use crate::fields::{Fields, plain_cell};
 use crate::input::Source;
+use crate::sample::{Annotation, ByteSpan, UseDetails};
 use crate::skips::Skips;
-use crate::text::WordClass;
-use crate::{Annotation, ByteSpan, CharSpan, Row, UseDetails, lemma_of, nfc};
+use crate::table::Row;
+use crate::text::spans::CharSpan;
+use crate::text::tags::WordClass;
+use crate::word_list::lemma_of;
+
+const UNREADABLE: &str = "uses whose target position could not be read";
 
 /// A use in its original spelling.
 pub(super) struct UseRow {
@@ -18,15 +23,18 @@ pub(super) struct UseRow {
     pub folder: Option<String>,
     pub word: String,
     pub context: String,
+    /// Empty until the word is found, if the row does not say where it is.
     pub span: ByteSpan,
+    pub form: Option<String>,
     /// As the table gives them.
     pub offsets: Option<CharSpan>,
     pub repaired: bool,
-    /// As `extract` wrote it, and so in modern spelling.
+    /// As it was extracted, and so in modern spelling.
     pub unchanged: bool,
     pub date: Option<String>,
     pub group: Option<String>,
     pub document: Option<String>,
+    pub fields: Fields,
     pub annotation: Annotation,
     pub details: UseDetails,
 }
@@ -49,7 +57,7 @@ impl UseRow {
     pub fn parse(row: &Row, columns: &Columns, source: &Source, skips: &mut Skips) -> Option<Self> {
         let place = format!("{}, line {}", source.label(), row.line);
         let cell = |column| {
-            let cell = row.value(column).map(|cell| nfc(one_line(cell).trim()));
+            let cell = row.value(column).map(|cell| plain_cell(cell).into_owned());
             cell.filter(|cell| !cell.is_empty())
         };
         let word = cell(columns.word).unwrap_or_default();
@@ -72,8 +80,17 @@ impl UseRow {
         let lemma_span = lemmas
             .zip(lemma_token)
             .and_then(|(lemmas, index)| token_span(lemmas, index));
-        let sentence = row.value(columns.sentence);
-        let tokens_around = sentence.and_then(|offsets| tokens_around(&found, offsets));
+        let sentence = row
+            .value(columns.sentence)
+            .and_then(|offsets| sentence_span(&found, offsets));
+        let tokens_around = sentence.map(|sentence| {
+            let target = ByteSpan {
+                start: found.span.start - sentence.start,
+                end: found.span.end - sentence.start,
+            };
+            target.tokens_around(&found.context[sentence.range()])
+        });
+        let sentence = sentence.filter(|sentence| sentence.range() != (0..found.context.len()));
         Some(Self {
             place,
             input: source.input,
@@ -84,6 +101,8 @@ impl UseRow {
             repaired: found.repaired,
             unchanged: false,
             word,
+            form: cell(columns.form),
+            fields: columns.others.of(row),
             date: cell(columns.date),
             group: cell(columns.group),
             document: cell(columns.document),
@@ -97,7 +116,7 @@ impl UseRow {
                 lemma_span,
                 gold_cluster: row.value(columns.cluster).and_then(sense_number),
                 tokens_around,
-                sentence: None,
+                sentence,
                 original_form: None,
             },
         })
@@ -105,15 +124,21 @@ impl UseRow {
 }
 
 /// `None` unless `sentence` gives offsets that hold the target.
-fn tokens_around(found: &Located, sentence: &str) -> Option<[u32; 2]> {
-    let (start, end) = sentence.split_once(':')?;
-    let (start, end) = (whole_number(start)?, whole_number(end)?);
-    let sentence = CharSpan { start, end }.to_bytes(&found.context)?;
-    let target = ByteSpan {
-        start: found.span.start.checked_sub(sentence.start)?,
-        end: found.span.end - sentence.start,
-    };
-    (found.span.end <= sentence.end).then(|| target.tokens_around(&found.context[sentence.range()]))
+fn sentence_span(found: &Located, sentence: &str) -> Option<ByteSpan> {
+    let span = offsets(sentence)?.to_bytes(&found.context)?;
+    (!found.span.range().is_empty() && span.start <= found.span.start && found.span.end <= span.end)
+        .then_some(span)
+}
+
+/// `17:25`, or the first of several such.
+fn offsets(cell: &str) -> Option<CharSpan> {
+    let first = cell.split(';').next()?.trim_matches(['(', ')', '[', ']']);
+    let mut parts = first.split([':', ',', '-']);
+    let (start, end) = (whole_number(parts.next()?)?, whole_number(parts.next()?)?);
+    // A spreadsheet takes 17:25 for a time, and saves 17:25:00.
+    parts
+        .all(|seconds| seconds == "00")
+        .then_some(CharSpan { start, end })
 }
 
 /// The target, or why there is none and the cell at fault.
@@ -123,39 +148,46 @@ fn find_target<'a>(
     lemma: &str,
 ) -> Result<Located, (&'static str, &'a str)> {
     let readings = row.readings(columns.context);
-    let (Position::Offsets(column) | Position::StartAndEnd(column, _) | Position::Token(column)) =
-        columns.position;
-    let written = row.get(column);
-    let unreadable = ("uses whose target position could not be read", written);
-
-    let (start, end) = match columns.position {
-        Position::Token(_) => {
-            let index = whole_number(written).ok_or(unreadable)?;
-            let located = |context: &&str| {
-                Some(Located {
-                    context: context.to_string(),
-                    span: token_span(context, index)?,
-                    repaired: false,
-                    offsets: None,
-                })
-            };
-            return readings.iter().find_map(located).ok_or((OUTSIDE, written));
-        }
-        Position::StartAndEnd(_, end) => (written, row.get(end)),
-        Position::Offsets(_) => {
-            // A spreadsheet takes 17:25 for a time, and saves 17:25:00.
-            let mut parts = written
-                .trim_matches(['(', ')', '[', ']'])
-                .split([':', ',', '-']);
-            let pair = parts.next().zip(parts.next());
-            pair.filter(|_| parts.all(|seconds| seconds == "00"))
-                .ok_or(unreadable)?
+    if row.get(columns.context).is_empty() {
+        return Err((
+            "rows with no text",
+            row.value(columns.word).unwrap_or_default(),
+        ));
+    }
+    let at = |context: &str, span| Located {
+        context: context.to_owned(),
+        span,
+        repaired: false,
+        offsets: None,
+    };
+    let is_given = |position: &Position| match *position {
+        Position::Hint(column) => offsets(row.get(column)).is_some(),
+        Position::Offsets(column) | Position::StartAndEnd(column, _) | Position::Token(column) => {
+            !row.get(column).is_empty()
         }
     };
-    let (start, end) = whole_number(start)
-        .zip(whole_number(end))
-        .ok_or(unreadable)?;
-    locate(&readings, CharSpan { start, end }, lemma).map_err(|reason| (reason, written))
+    let (written, span) = match columns.position.filter(is_given) {
+        None => return Ok(at(row.get(columns.context), ByteSpan::default())),
+        Some(Position::Token(column)) => {
+            let index = whole_number(row.get(column)).ok_or((UNREADABLE, row.get(column)))?;
+            let located = |context: &&str| Some(at(context, token_span(context, index)?));
+            return readings
+                .iter()
+                .find_map(located)
+                .ok_or((OUTSIDE, row.get(column)));
+        }
+        Some(Position::StartAndEnd(start, end)) => {
+            let pair = whole_number(row.get(start)).zip(whole_number(row.get(end)));
+            (
+                row.get(start),
+                pair.map(|(start, end)| CharSpan { start, end }),
+            )
+        }
+        Some(Position::Offsets(column) | Position::Hint(column)) => {
+            (row.get(column), offsets(row.get(column)))
+        }
+    };
+    locate(&readings, span.ok_or((UNREADABLE, written))?, lemma).map_err(|reason| (reason, written))
 }
 
 /// Tags stand alone (`NE`, `np1_nn1`) or after their word (`Pipaón_PROPN`).

@@ -1,11 +1,11 @@
 //! Finding the target in a context from the position that a table gives.
 
 use unicode_normalization::char::is_combining_mark;
-
 use unicode_normalization::is_nfc;
 
+use crate::sample::ByteSpan;
+use crate::text::spans::CharSpan;
 use crate::text::{is_unspaced, is_word_char, nfc, starts_alike};
-use crate::{ByteSpan, CharSpan};
 
 /// The token at `index` among those between spaces.
 pub(super) fn token_span(text: &str, index: u32) -> Option<ByteSpan> {

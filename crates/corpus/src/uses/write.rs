@@ -2,7 +2,10 @@
 
 use std::io::{self, Write};
 
-use crate::{ByteSpan, CharSpan, Sample, Use, Word};
+use super::columns::has_role;
+use crate::fields::Fields;
+use crate::sample::{ByteSpan, Sample, Use, Word};
+use crate::table::name_key;
 
 const COLUMNS: [&str; 9] = [
     "lemma",
@@ -19,14 +22,71 @@ const COLUMNS: [&str; 9] = [
 /// Writes a tab-separated, unquoted table with a use a line. Give it a buffered writer.
 pub struct UsesWriter<W> {
     out: W,
+    fields: Vec<FieldColumn>,
+    /// Makes the replacements that DURel makes after an upload, where they would move the target.
+    for_durel: bool,
 }
 
-/// Text for an unquoted cell. One character replaces one, so offsets still hold.
-pub(super) fn one_line(text: &str) -> String {
-    text.replace(
-        |c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}'),
-        " ",
-    )
+/// The column for one of the documents' fields.
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct FieldColumn {
+    /// The field's name, with `source_` before it if a table of uses gives that name a meaning.
+    pub header: String,
+    /// For [`Fields::get`].
+    pub name: String,
+}
+
+impl Sample {
+    /// A column for each field that any document has, to stand beside the nine standard columns
+    /// and those in `taken`.
+    pub fn field_columns(&self, taken: &[&str]) -> Vec<FieldColumn> {
+        let mut keys: foldhash::HashSet<String> = COLUMNS
+            .iter()
+            .chain(taken)
+            .map(|name| name_key(name))
+            .collect();
+        let column = |name: String| {
+            let plain = name.replace('"', "'");
+            let mut headers = [plain.clone(), format!("source_{plain}")]
+                .into_iter()
+                .chain((2..).map(|n| format!("source_{n}_{}", plain.replace('.', "_"))));
+            let header = headers.find(|header| !has_role(header) && keys.insert(name_key(header)));
+            FieldColumn {
+                header: header.unwrap_or_default(),
+                name,
+            }
+        };
+        Fields::names(self.documents.iter().map(|document| &document.fields))
+            .into_iter()
+            .map(column)
+            .collect()
+    }
+}
+
+/// What is written in place of a character, if not the character itself.
+pub(super) fn replacement(before: &str, c: char, for_durel: bool) -> Option<&'static str> {
+    match c {
+        _ if c.is_control() || matches!(c, '\u{2028}' | '\u{2029}') => Some(" "),
+        'æ' if for_durel => Some("ae"),
+        'Æ' if for_durel => Some("Ae"),
+        '\u{303}' if for_durel && before.ends_with('m') => Some("m"),
+        _ => None,
+    }
+}
+
+/// Text for an unquoted cell.
+pub(super) fn one_line(text: &str, for_durel: bool) -> String {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
+        return text.to_owned();
+    }
+    let mut line = String::with_capacity(text.len());
+    for (at, c) in text.char_indices() {
+        match replacement(&text[..at], c, for_durel) {
+            Some(written) => line.push_str(written),
+            None => line.push(c),
+        }
+    }
+    line
 }
 
 /// A cell that a spreadsheet will not run as a formula.
@@ -36,33 +96,69 @@ fn inert(text: &str) -> String {
         || (text.starts_with(['+', '-', '@'])
             && first_word.contains(['(', '|', '!', '+', '*'])
             && first_word.len() > 2);
-    if is_formula {
-        format!(" {}", one_line(text))
-    } else {
-        one_line(text)
-    }
+    format!(
+        "{}{}",
+        if is_formula { " " } else { "" },
+        one_line(text, false)
+    )
 }
 
-/// A context as it is written, and its target there.
-pub(super) fn context_cell(text: &str, target: ByteSpan) -> (String, CharSpan) {
-    let cell = inert(text);
-    let shift = (cell.chars().count() - text.chars().count()) as u32;
-    let CharSpan { start, end } = target.to_chars(text);
-    (
-        cell,
-        CharSpan {
-            start: start + shift,
-            end: end + shift,
-        },
-    )
+/// A context as it is written.
+pub(super) struct Context<'a> {
+    text: &'a str,
+    for_durel: bool,
+    cell: String,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(text: &'a str, for_durel: bool) -> Self {
+        let cell = inert(&one_line(text, for_durel));
+        Self {
+            text,
+            for_durel,
+            cell,
+        }
+    }
+
+    /// Where a part of the text is in the cell, in characters.
+    pub fn offsets(&self, span: ByteSpan) -> [u32; 2] {
+        let length = |end: usize| one_line(&self.text[..end], self.for_durel).chars().count();
+        let shift = self.cell.chars().count() - length(self.text.len());
+        [span.start, span.end].map(|at| (shift + length(at as usize)) as u32)
+    }
 }
 
 impl<W: Write> UsesWriter<W> {
     /// Writes the header: the nine standard columns, then `extra_columns`.
     pub fn new(out: W, extra_columns: &[&str]) -> io::Result<Self> {
-        let mut writer = Self { out };
-        writer.write_row(COLUMNS.iter().chain(extra_columns))?;
+        Self::with_fields(out, extra_columns, Vec::new())
+    }
+
+    /// As [`UsesWriter::new`], and then `fields`, from [`Sample::field_columns`], which are filled
+    /// from each use's document.
+    pub fn with_fields(
+        out: W,
+        extra_columns: &[&str],
+        fields: Vec<FieldColumn>,
+    ) -> io::Result<Self> {
+        let mut writer = Self {
+            out,
+            fields,
+            for_durel: false,
+        };
+        let own = writer.fields.iter().map(|field| &*field.header);
+        write_row(
+            &mut writer.out,
+            COLUMNS.iter().chain(extra_columns).copied().chain(own),
+        )?;
         Ok(writer)
+    }
+
+    pub(super) fn for_durel(self) -> Self {
+        Self {
+            for_durel: true,
+            ..self
+        }
     }
 
     /// Writes a use, with a cell for each extra column.
@@ -74,7 +170,13 @@ impl<W: Write> UsesWriter<W> {
         extra_cells: &[&str],
     ) -> io::Result<()> {
         let document = sample.document_of(word_use);
-        let (text, target) = context_cell(&sample.passage_of(word_use).text, word_use.span);
+        let context = Context::new(&sample.passage_of(word_use).text, self.for_durel);
+        let sentence = word_use
+            .details
+            .as_ref()
+            .and_then(|details| details.sentence);
+        let whole = [0, context.cell.chars().count() as u32];
+        let offsets = |[start, end]: [u32; 2]| format!("{start}:{end}");
         let pos = word_use
             .details
             .as_ref()
@@ -87,11 +189,18 @@ impl<W: Write> UsesWriter<W> {
             &sample.periods[document.period as usize].name,
             &sample.identifier_of(word, word_use),
             &document.name,
-            &text,
-            &format!("{}:{}", target.start, target.end),
-            &format!("0:{}", text.chars().count()),
+            &context.cell,
+            &offsets(context.offsets(word_use.span)),
+            &offsets(sentence.map_or(whole, |sentence| context.offsets(sentence))),
         ];
-        self.write_row(cells.iter().chain(extra_cells))
+        let fields = self
+            .fields
+            .iter()
+            .map(|field| document.fields.get(&field.name).unwrap_or(" "));
+        write_row(
+            &mut self.out,
+            cells.iter().chain(extra_cells).copied().chain(fields),
+        )
     }
 
     /// Flushes, and gives the writer back.
@@ -99,9 +208,8 @@ impl<W: Write> UsesWriter<W> {
         self.out.flush()?;
         Ok(self.out)
     }
+}
 
-    fn write_row<'a>(&mut self, cells: impl Iterator<Item = &'a &'a str>) -> io::Result<()> {
-        let cells: Vec<String> = cells.map(|cell| inert(cell)).collect();
-        writeln!(self.out, "{}", cells.join("\t"))
-    }
+fn write_row<'a>(out: &mut impl Write, cells: impl Iterator<Item = &'a str>) -> io::Result<()> {
+    writeln!(out, "{}", cells.map(inert).collect::<Vec<_>>().join("\t"))
 }

@@ -55,7 +55,7 @@ fn edits_to_an_extract_are_followed() {
         (edited.words.len(), &edited.words[0].counts),
         (1, &sample.words[0].counts)
     );
-    assert_eq!(edited.background.len(), sample.background.len());
+    assert!((1100..=sample.background.len()).contains(&edited.background.len()));
     folder.write("out/sensedrift-uses.json", "{");
     assert!(folder.error("out").contains("damaged"));
     fs::remove_file(folder.path("out/sensedrift-uses.json")).unwrap();
@@ -66,5 +66,101 @@ fn edits_to_an_extract_are_followed() {
             .filter(|text| text.contains("Elbonia") || text.contains(": A [river]"))
             .count(),
         2
+    );
+}
+
+fn table(folder: &Folder, word: &str) -> Vec<Vec<String>> {
+    let text = fs::read_to_string(folder.path(&format!("out/data/{word}/uses.csv"))).unwrap();
+    text.lines()
+        .map(|line| line.split('\t').map(String::from).collect())
+        .collect()
+}
+
+#[test]
+fn a_deleted_row_is_gone_from_the_folder() {
+    let rows = "id,period,author,sense,text\nletter-7,old,Ann,x,It rained all day. My secret river runs here. We went home late.\n\
+        b,new,,,It rained all day. The river is wide. So they all say. And that is all.\nc,old,Bo,,A river bends there.\n";
+    for options in ["--seed 1", "--neighbours"] {
+        let folder = Folder::with(&[("t.csv", rows)]);
+        let sample = folder.read(&format!(
+            "t.csv --words river --lang en --lemmas stemmer {options}"
+        ));
+        write_uses(&sample, &folder.path("out")).unwrap();
+        assert_eq!(folder.read("out"), sample);
+        let side_file = fs::read_to_string(folder.path("out/sensedrift-uses.json")).unwrap();
+        assert!(
+            !["secret", "wide", "bends", "\"Bo\""]
+                .iter()
+                .any(|text| side_file.contains(text)),
+            "{side_file}"
+        );
+
+        let mut lines = table(&folder, "river");
+        assert_eq!(lines[0][9..], ["author", "source_sense"]);
+        lines.retain(|line| line[5] != "letter-7");
+        folder.write(
+            "out/data/river/uses.csv",
+            lines
+                .iter()
+                .map(|line| line.join("\t") + "\n")
+                .collect::<String>(),
+        );
+        let left = folder.read("out");
+        assert!(
+            left.words[0].uses.len() == 2
+                && left
+                    .passages
+                    .iter()
+                    .all(|passage| !passage.text.contains("secret"))
+        );
+    }
+}
+
+#[test]
+fn offsets_mark_the_target_and_its_sentence_after_durels_replacements() {
+    let folder = Folder::with(&[(
+        "t.txt",
+        "Cæsar kom̃t. Så læste vi om floden her. Slut på det.",
+    )]);
+    let sample = folder.read("t.txt --words floden --lang da --lemmas stemmer --neighbours");
+    write_uses(&sample, &folder.path("out")).unwrap();
+    let row = &table(&folder, "floden")[1];
+    let shown: Vec<char> = row[6]
+        .replace('æ', "ae")
+        .replace("m̃", "mm")
+        .chars()
+        .collect();
+    let marked = |offsets: &str| {
+        let (start, end) = offsets.split_once(':').unwrap();
+        String::from_iter(&shown[start.parse().unwrap()..end.parse().unwrap()])
+    };
+    assert_eq!(
+        [marked(&row[7]), marked(&row[8])],
+        ["floden", "Så laeste vi om floden her."]
+    );
+    assert_eq!(folder.read("out"), sample);
+}
+
+#[test]
+fn a_folder_of_format_1_opens_whole() {
+    let sample = read_in(&fixtures(), "uses-format-1").unwrap();
+    assert_eq!(
+        uses(&sample),
+        [
+            "1900-1999: The [mice] ate Cæsar",
+            "2000-2099: Click the [mouse]"
+        ]
+    );
+    let lemmas = sample
+        .preprocessed(sensedrift_corpus::Preprocess::Lemma)
+        .unwrap();
+    assert_eq!(uses(&lemmas)[0], "1900-1999: the [mouse] eat Cæsar");
+    assert_eq!(
+        (
+            sample.background.len(),
+            sample.periods[0].words,
+            &*sample.documents[0].name
+        ),
+        (3, Some(7), "a")
     );
 }

@@ -21,8 +21,8 @@ fn bad_input_is_refused_with_its_place_and_cause() {
         ("t.csv", "year,prose\n1900,x\n".into(), "--text-column"),
         (
             "t.csv",
-            "lemma,context\ncat,a cat\n".into(),
-            "indexes_target_token",
+            "lemma,indexes_target_token\ncat,2:5\n".into(),
+            "no column \"context\"",
         ),
         (
             "t.jsonl",
@@ -37,7 +37,8 @@ fn bad_input_is_refused_with_its_place_and_cause() {
         ("t.xml", "<TEI>\n<text><p>cut".into(), "ends inside <p>"),
         ("t.xlsx", "text".into(), "cannot be read as xlsx"),
         ("t.parquet", "text".into(), "cannot be read as Parquet"),
-        ("t.pdf", "%PDF".into(), "not read"),
+        ("t.pdf", "%PDF".into(), "cannot be read as PDF"),
+        ("t.odt", "PK".into(), "not read"),
         ("t.txt", "a\0 \0c\0a\0t\0".into(), "UTF-16"),
         ("t.txt", " \n".into(), "empty documents"),
         ("t.json", "[".repeat(100_000), "nesting is deeper"),

@@ -84,7 +84,7 @@ fn json_may_wrap_its_records_and_nest_their_dates() {
         r#"{"title": "t", "items": [{"id": 1}, {"body": "A cat.", "meta": {"year": 1950}}]}"#;
     assert_eq!(
         uses_in("t.json", json, "--words cat --every 10"),
-        ["1950-1959: A [cat]."]
+        ["1950: A [cat]."]
     );
     assert_eq!(
         uses_in("t.json", r#"["A cat.", "No."]"#, "--words cat"),
@@ -109,7 +109,7 @@ fn texts_in_memory_need_no_files() {
     let (_, options) = parse(&fixtures(), "--words cat --every 100");
     assert_eq!(
         uses(&read(&[input], &options, &Watch::default()).unwrap()),
-        ["1900-1999: A [cat].", "2000-2099: No [cat]."]
+        ["1901: A [cat].", "2001: No [cat]."]
     );
 }
 
@@ -191,10 +191,10 @@ fn tei_gives_the_authors_text_and_date() {
         uses_in("t.xml", TEI, "--words cat --every 1"),
         ["1850: The black [cat] ate fish & chips."]
     );
-    let tokens = "<TEI><text><s><w lemma='mouse' pos='NOUN'>Mice</w><w lemma='run'>ran</w><pc>.</pc></s></text></TEI>";
+    let tokens = "<TEI><text><s><w lemma='mouse' pos='NOUN'>Mice</w><w join='right'>out</w><w lemma='run'>ran</w><pc>.</pc></s></text></TEI>";
     assert_eq!(
         uses_in("t.xml", tokens, "--words mouse_nn"),
-        ["t: [Mice] ran."]
+        ["t: [Mice] outran."]
     );
 }
 

@@ -4,12 +4,15 @@
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
-use sensedrift_corpus::{Preprocess, Sample, write_uses};
+use sensedrift_corpus::{Document, Preprocess, Sample, write_uses};
 
 use crate::support::*;
+use crate::{documents, packing};
 
 const PIECES: &str = "\"|\"\"|\t|\n|\r|\n\n|,|;| |-\n|<|>|</p>|<w>|</w>|<lb/>|<s>\n|&|&#0;|{|}|[|]|#|=|:|_|.|...|. |?!|'|(|)|“|”|0|9999999999999999999|-1|1e9|\
     \u{301}|\u{364}|\u{AD}|\u{FEFF}|\u{0}|\u{A0}|ſ|ß|İ|ﬁ|病|。|ก้|😀|mouse|Mice|mouse_nn|text|1. ";
+
+const MOUSE: &str = "--words mouse --lang en";
 
 fn mutate(seed: &[u8], random: &mut Pcg64) -> Vec<u8> {
     let pieces: Vec<&str> = PIECES.split('|').collect();
@@ -61,6 +64,33 @@ fn mutated_files_never_panic() {
         fixture("mice.jsonl"),
         fixture("mice.xlsx"),
         fixture("mice.parquet"),
+        fixture("zoned.parquet"),
+        fixture("early.xlsx"),
+        ("t.pdf", fixture("mice.pdf").1, MOUSE),
+        text("t.pdf", &packing::pdf(documents::KERNED, ""), MOUSE),
+        text("t.html", documents::HTML, MOUSE),
+        text("t.xml", documents::ALTO, MOUSE),
+        text("t.xml", documents::PAGE, MOUSE),
+        text("t.txt", documents::BOOK, MOUSE),
+        text("t.txt", "1\tA mouse ran.\n2\tThe mou¬ se hid.\n", MOUSE),
+        text("t.docx", documents::WORD, MOUSE),
+        text("t.epub", packing::OPF, MOUSE),
+        (
+            "t.zip",
+            packing::zip(&[("c/1900/a.txt", prose), ("c/2000/b.txt", prose)]),
+            MOUSE,
+        ),
+        ("t.tar", packing::tar(&[("a.txt", prose)]), MOUSE),
+        text(
+            "t.csv",
+            "id,date,title,text\na,25.03.1999 10:11 +0100,\"A, b\",One mouse. It ran far away.\na,1850s,c,A mouse ran off.\n",
+            "--words mouse --neighbours --lang da",
+        ),
+        text(
+            "t.csv",
+            "word,example,form,note\nmouse,Two mice ran.,mice,a\nmouse,A mouse.,,b\n",
+            "--lang en",
+        ),
         text(
             "t.txt",
             prose,
@@ -110,7 +140,12 @@ fn mutated_files_never_panic() {
                 Folder::with(&[]),
                 mutate(seed, &mut Pcg64::seed_from_u64(round)),
             );
-            folder.write(name, &bytes);
+            let content = String::from_utf8_lossy(&bytes);
+            match *name {
+                "t.docx" => folder.write(name, packing::docx(&content)),
+                "t.epub" => folder.write(name, packing::epub(&content)),
+                _ => folder.write(name, &bytes),
+            }
             let attempt = || {
                 folder
                     .try_read(&format!("{name} {options}"))
@@ -130,4 +165,43 @@ fn mutated_files_never_panic() {
         accepted > 4 * rounds,
         "too few mutants got past the parsers to test what follows"
     );
+}
+
+#[test]
+fn mutated_dates_and_names_never_panic() {
+    let seed =
+        "No. 7, 1850s/Thu 25 März 1999 10:11:12.5 +0100 to 2001-03-04T1930_20200325..1850-55";
+    let mut dated = 0;
+    for round in 0..300 {
+        let mut random = Pcg64::seed_from_u64(round);
+        let mut mutant = || {
+            let start = random.random_range(0..seed.len());
+            let part = &seed.as_bytes()[start..seed.len().min(start + 30)];
+            String::from_utf8_lossy(&mutate(part, &mut random)).replace(['/', '\\', '\0'], " ")
+        };
+        let year = |date| {
+            Document {
+                date: Some(date),
+                ..Document::default()
+            }
+            .year()
+        };
+        let years: Vec<f64> = (0..50).filter_map(|_| year(mutant())).collect();
+        assert!(
+            years.iter().all(|year| year.abs() < 10_000.0),
+            "round {round}"
+        );
+        dated += years.len();
+        let folder = Folder::with(&[]);
+        folder.write(
+            "t.zip",
+            packing::zip(&[(&*format!("a{}/b{}.txt", mutant(), mutant()), "A cat.")]),
+        );
+        if let Ok(sample) =
+            folder.try_read("t.zip --words cat --lang en --lemmas stemmer --every 100")
+        {
+            assert!(sample.documents[0].year().is_some(), "round {round}");
+        }
+    }
+    assert!(dated > 3000, "{dated}");
 }

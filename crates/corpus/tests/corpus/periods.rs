@@ -70,12 +70,9 @@ fn periods_that_cannot_work_say_why() {
 }
 
 #[test]
-fn every_cuts_at_round_years_and_leaves_out_empty_spans() {
+fn every_cuts_at_round_years_and_names_only_the_years_with_text() {
     let sample = dated(&["2001", "1790", "1799", "1800"], "--every 20").unwrap();
-    assert_eq!(
-        period_names(&sample),
-        ["1780-1799", "1800-1819", "2000-2019"]
-    );
+    assert_eq!(period_names(&sample), ["1790-1799", "1800", "2001"]);
     assert_eq!(sample.periods[0].documents, 2);
 }
 

@@ -195,3 +195,33 @@ fn a_table_in_memory_may_name_documents() {
     assert_eq!(uses(&sample), ["1: [cat] b", "1: a [cat]"]);
     assert_eq!(sample.documents.len(), 1);
 }
+
+#[test]
+fn a_row_without_offsets_has_its_word_found_by_its_forms() {
+    let folder = Folder::with(&[
+        (
+            "u.tsv",
+            "usage_id\theadword\texample\tindices_target_token\tera\tgloss\n1\tcat\tTwo cats sat.\t\told\tpet\n2\tcat\tA cat.\t2:5\tnew\t\n3\tcat\tA dog.\t\tnew\t\n",
+        ),
+        (
+            "bare.csv",
+            "word,sentence\nmouse,The mice ran.\nmouse,A mouse hid.\nmouse,No mouse came.\n",
+        ),
+        (
+            "corpus.csv",
+            "target,text\nsport,A cat ran.\nnews,The cat sat.\n",
+        ),
+    ]);
+    let read = |name: &str| folder.read(&format!("{name} --lang en --lemmas stemmer"));
+    let sample = read("u.tsv");
+    assert_eq!(uses(&sample), ["new: A [cat].", "old: Two [cats] sat."]);
+    assert_eq!(
+        (
+            skipped(&sample, "not in their text"),
+            sample.documents[0].fields.get("gloss")
+        ),
+        (1, Some("pet"))
+    );
+    assert_eq!(uses(&read("bare.csv"))[2], "bare: The [mice] ran.");
+    assert_eq!(uses(&read("corpus.csv --words cat")).len(), 2);
+}

@@ -4,11 +4,11 @@ use std::mem::take;
 
 use quick_xml::events::BytesStart;
 
-use super::attribute;
-use crate::Result;
+use crate::error::Result;
+use crate::formats::sink::{Body, CHUNK_BYTES, Sink};
 use crate::formats::tokens::{Sentences, Token};
-use crate::formats::{BLOCK_BYTES, Body, Sink};
-use crate::text::cut_point;
+use crate::formats::xml::attribute;
+use crate::text::sentences::cut_point;
 
 /// Page furniture, deletions and an editor's words, which would break into the author's sentences.
 const ASIDES: [&str; 10] = [
@@ -88,7 +88,15 @@ impl<'a> Text<'a> {
             self.tokenised = true;
             self.take_loose_words()?;
             let (lemma, pos) = (attribute(tag, &["lemma"]), attribute(tag, &["pos", "type"]));
-            self.token = Some((Token::new("", lemma.as_deref(), pos.as_deref()), open.len()));
+            let mut token = Token::new("", lemma.as_deref(), pos.as_deref());
+            let join = attribute(tag, &["join"]).unwrap_or_default();
+            if ["left", "both", "overlap"].contains(&&*join) {
+                self.sentences.glue();
+            }
+            if ["right", "both"].contains(&&*join) {
+                token.space_after = Some(false);
+            }
+            self.token = Some((token, open.len()));
         } else if BLOCKS.contains(&name) {
             self.sentences.marked |= name == "s";
             self.end_paragraph()?;
@@ -134,7 +142,7 @@ impl<'a> Text<'a> {
                 self.lines.push(' ');
             }
         }
-        if self.lines.len() > 4 * BLOCK_BYTES {
+        if self.lines.len() > 4 * CHUNK_BYTES {
             let rest = self
                 .lines
                 .split_off(cut_point(&self.lines, self.lines.len()));
@@ -172,7 +180,7 @@ impl<'a> Text<'a> {
         }
         self.lines.truncate(self.lines.trim_end().len());
         self.lines.push_str("\n\n");
-        if self.lines.len() >= BLOCK_BYTES {
+        if self.lines.len() >= CHUNK_BYTES {
             self.flush()
         } else {
             Ok(())
