@@ -27,6 +27,7 @@ CASES = {
     "two-files": (20 * MILLION, 2, 0.02, 2 * MILLION),
     "one-line": (20 * MILLION, 2, 0.02, 2 * MILLION),
     "small-files": (20 * MILLION, 100_000, 0.02, 2 * MILLION),
+    "phrases": (20 * MILLION, 40, 0.02, 2 * MILLION),
     "discovery": (60 * MILLION, 120, 0.1, 6000),
 }
 
@@ -65,6 +66,12 @@ def run(case: str, tokens: list[str], folder: Path, threads: int) -> None:
         "--words",
         ",".join(word for word, _ in common.most_common(1100)[100::10]),
     ]
+    if case == "phrases":
+        # 50,000 phrases that share the commonest first word.
+        words = [word for word, _ in common.most_common(250)]
+        phrases = [f"the {second} {third}" for second in words[:200] for third in words]
+        (folder / "phrases.txt").write_text("\n".join(phrases), encoding="utf-8")
+        options = ["--words", str(folder / "phrases.txt")]
     if case == "discovery":
         options = ["--max-uses", "200", "--min-uses", "200"]
     command = [str(SCAN), "--summary", str(corpus), *options]

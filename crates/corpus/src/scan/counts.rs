@@ -1,6 +1,6 @@
 //! How often a target occurs, in which forms, and how often as a name.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -8,7 +8,7 @@ use crate::corpus::{Sentence, Traits};
 use crate::sample::{Form, Word};
 use crate::skips::Skips;
 use crate::targets::homographs::Homographs;
-use crate::targets::matcher::Found;
+use crate::targets::matcher::{Found, Standing};
 use crate::targets::rivals::take_turns;
 use crate::targets::target::{Key, Target};
 use crate::text::case::Case;
@@ -21,7 +21,7 @@ const DOUBTFUL_PART: u64 = 20;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct FormTally {
     pub target: usize,
-    is_rival: bool,
+    standing: Standing,
     form: String,
     all: u64,
     /// Where it can be told from a name.
@@ -37,7 +37,7 @@ impl FormTally {
     pub fn new(found: &Found, form: &str) -> Self {
         Self {
             target: found.target,
-            is_rival: found.is_rival,
+            standing: found.standing,
             form: form.to_owned(),
             ..Self::default()
         }
@@ -93,27 +93,35 @@ impl Counts {
         sums
     }
 
-    /// Makes the rival spellings forms of the target if the counts show one word, or drops them.
-    pub fn settle_rivals(&mut self, target: &mut Target, case: Case, skips: &mut Skips) {
-        target.has_rivals = false;
-        let rivals = self.tallies.iter().filter(|(_, tally)| tally.is_rival);
-        let mut forms: Vec<String> = rivals.map(|(_, tally)| case.fold(&tally.form)).collect();
-        forms.sort();
-        forms.dedup();
-        let Some(first) = forms.first() else {
-            return;
-        };
-        let [own, rival] = [false, true].map(|is_rival| {
-            self.by_period(|tally| tally.all * u64::from(tally.is_rival == is_rival))
+    /// Makes the rival spellings forms of the target if the counts show one word. Other doubtful
+    /// forms are dropped and reported.
+    pub fn settle_doubts(&mut self, target: &mut Target, case: Case, skips: &mut Skips) {
+        target.has_doubts = false;
+        let [own, rival] = [Standing::Own, Standing::Rival].map(|standing| {
+            self.by_period(|tally| tally.all * u64::from(tally.standing == standing))
         });
-        if take_turns(&own, &rival) {
+        let is_one_word = take_turns(&own, &rival);
+        let (mut joined, mut dropped) = (BTreeSet::new(), BTreeSet::new());
+        self.tallies.retain(|(_, tally)| match tally.standing {
+            Standing::Own => true,
+            Standing::Rival if is_one_word => {
+                joined.insert(case.fold(&tally.form));
+                true
+            }
+            _ => {
+                dropped.insert(case.lower(&tally.form));
+                false
+            }
+        });
+        if !joined.is_empty() {
             target
                 .phrases
-                .push(vec![forms.into_iter().map(Key::Form).collect()]);
-        } else {
-            let reason = "words with a similar spelling that counts only if it is listed as a form";
-            skips.add(reason, format!("{}: {first}", target.name));
-            self.tallies.retain(|(_, tally)| !tally.is_rival);
+                .push(vec![joined.into_iter().map(Key::Form).collect()]);
+        }
+        if !dropped.is_empty() {
+            let forms = Vec::from_iter(dropped).join(", ");
+            let reason = "words with a possible form that was taken for another word";
+            skips.add(reason, format!("{}: {forms}", target.name));
         }
     }
 

@@ -60,7 +60,7 @@ impl Scan {
         let lexicon = self.lexicon(&Watch::default())?;
         let homographs = Homographs::new(&lexicon, &corpus.options, &corpus.spelling)?;
         for (target, mut counts) in targets.iter_mut().zip(counts) {
-            counts.settle_rivals(target, lexicon.case, &mut partial.census.skips);
+            counts.settle_doubts(target, lexicon.case, &mut partial.census.skips);
             sample
                 .words
                 .push(counts.into_word(target, lexicon.case, &homographs));
@@ -164,7 +164,7 @@ impl Scan {
             .map(|index| background[index])
             .collect();
         chosen.sort_unstable();
-        if self.corpus.options.lang.is_none() {
+        if self.corpus.options.lang.is_none() && self.corpus.traits.language.is_some() {
             let texts: Vec<&str> = chosen
                 .iter()
                 .map(|passage| &*sentences[(passage - first) as usize].passage)

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::counts::FormTally;
 use super::plan::{Scan, Shard};
@@ -15,7 +15,7 @@ use crate::error::Result;
 use crate::input::Input;
 use crate::periods::group_key;
 use crate::sample::ByteSpan;
-use crate::targets::matcher::{Matcher, Memo};
+use crate::targets::matcher::{Matcher, Memo, Standing};
 use crate::watch::Watch;
 
 /// Background sentences in all periods together.
@@ -243,11 +243,17 @@ impl Scan {
         };
         for found in matcher.find(sentence, memo) {
             let form = &sentence.text[found.span.range()];
-            let reservoir = 2 * found.target + usize::from(found.is_rival);
-            let tally = period.forms.entry((reservoir, xxh3_64(form.as_bytes())));
+            let tally = period.forms.entry((
+                found.target,
+                xxh3_64_with_seed(form.as_bytes(), found.standing as u64),
+            ));
             let tally = tally.or_insert_with(|| FormTally::new(found, form));
             tally.count(sentence, found, &self.corpus.traits);
-            offer(&period.reservoirs[reservoir]);
+            match found.standing {
+                Standing::Own => offer(&period.reservoirs[2 * found.target]),
+                Standing::Rival => offer(&period.reservoirs[2 * found.target + 1]),
+                Standing::Rejected => {}
+            }
         }
         if let Some(background) = period
             .reservoirs

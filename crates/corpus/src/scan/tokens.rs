@@ -10,7 +10,7 @@ use crate::input::Input;
 use crate::options::ReadOptions;
 use crate::periods::group_key;
 use crate::sample::{Period, Skipped};
-use crate::targets::matcher::Memo;
+use crate::targets::matcher::{Memo, Standing};
 use crate::watch::Watch;
 
 /// What [`visit_sentences`] read.
@@ -53,7 +53,9 @@ pub fn visit_sentences(
             corpus.sentences(chunk, |sentence| {
                 *running += sentence.words.len() as u64;
                 let found = matcher.find(sentence, &mut memo).iter();
-                let mut found = found.filter(|found| !found.is_rival).peekable();
+                let mut found = found
+                    .filter(|found| found.standing == Standing::Own)
+                    .peekable();
                 let mut tokens: Vec<Cow<str>> = Vec::with_capacity(sentence.words.len());
                 let mut covered = 0;
                 for index in 0..sentence.words.len() {

@@ -120,3 +120,21 @@ pub(super) fn all_forms(word: &str) -> Vec<String> {
     forms.extend(listed.map(|form| form.to_string()));
     forms
 }
+
+/// The words that would have this form if they were regular. Most are no words at all.
+pub(super) fn regular_bases(form: &str) -> Vec<String> {
+    let roots = ["s", "es", "ed", "ing"]
+        .into_iter()
+        .filter_map(|ending| form.strip_suffix(ending));
+    let bases = |root: &str| {
+        let shorter = &root[..root.floor_char_boundary(root.len().saturating_sub(1))];
+        [
+            root.to_owned(),
+            format!("{root}e"),
+            shorter.to_owned(),
+            format!("{shorter}y"),
+        ]
+    };
+    let has_form = |base: &String| base.len() > 2 && all_forms(base).iter().any(|own| own == form);
+    roots.flat_map(bases).filter(has_form).collect()
+}

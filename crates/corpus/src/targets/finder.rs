@@ -42,8 +42,8 @@ impl Finder {
         })
     }
 
-    /// The places of one of the words in a modernised text. A word that is spelt nearly like it
-    /// counts if nothing else does, since the text is known to hold a use.
+    /// The places of one of the words in a modernised text. A doubtful form counts if there is
+    /// no other, since the text is known to hold a use.
     pub fn find(&self, word: usize, text: &str) -> Vec<ByteSpan> {
         let words: Vec<ByteSpan> = word_spans(text).collect();
         let sentence = Sentence {
@@ -58,8 +58,8 @@ impl Finder {
         let mut memo = Memo::default();
         let matcher = Matcher::new(&self.targets[word..=word], &self.lexicon, false);
         let found = matcher.find(&sentence, &mut memo);
-        let only_rivals = found.iter().all(|found| found.is_rival);
-        let wanted = found.iter().filter(|found| found.is_rival == only_rivals);
+        let best = found.iter().map(|found| found.standing).min();
+        let wanted = found.iter().filter(|found| Some(found.standing) == best);
         wanted.map(|found| found.span).collect()
     }
 

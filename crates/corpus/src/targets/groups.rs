@@ -1,5 +1,6 @@
 //! The tokens of a corpus that make one word, and how a dictionary groups them.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use foldhash::HashSet;
@@ -7,7 +8,7 @@ use foldhash::HashSet;
 use super::english;
 use super::lexicon::{Kind, Lexicon, Reading};
 use super::vocabulary::{Counted, Tally};
-use crate::text::case::{HYPHENS, has_capital};
+use crate::text::case::has_capital;
 use crate::text::function_words::FunctionWords;
 use crate::text::words::is_unspaced;
 
@@ -91,6 +92,9 @@ pub(super) fn usual_form(family: &Family, lexicon: &Lexicon) -> String {
         .unwrap_or_default()
 }
 
+/// A reading of a token, whether it has a capital where that matters, and its tally by period.
+type Counts = (Reading, Option<bool>, Vec<Tally>);
+
 /// What is known of a word while its tokens are gathered.
 #[derive(Default)]
 struct Draft<'a> {
@@ -130,7 +134,7 @@ pub(super) fn by_dictionary<'t>(
             .filter(|(_, _, tallies)| Tally::sum(tallies).all > 0)
             .collect()
     };
-    let readings: Vec<Vec<(Reading, Option<bool>, Vec<Tally>)>> = tokens.iter().map(read).collect();
+    let readings: Vec<Vec<Counts>> = tokens.iter().map(read).collect();
     // The dictionary may give a common word's forms to a rare one, so that needs a sign of its own:
     // a form that no other word has, or its lemma.
     let mut attested = HashSet::default();
@@ -142,7 +146,8 @@ pub(super) fn by_dictionary<'t>(
             let is_shared = readings
                 .iter()
                 .any(|(other, case, _)| other.kind != Kind::Listed && case == capital);
-            if !is_shared || lexicon.case.fold(token) == lexicon.case.fold(&reading.lemma) {
+            let is_lemma = lexicon.case.fold(token) == lexicon.case.fold(&reading.lemma);
+            if !is_shared || (is_lemma && !is_inflection(readings)) {
                 attested.insert(reading.word.clone());
             }
         }
@@ -167,13 +172,19 @@ pub(super) fn by_dictionary<'t>(
                 .position(|&own| own == kind)
         };
         let fallback = others.filter_map(|(reading, ..)| rank(reading.kind)).min();
+        let is_inflection = is_inflection(&readings);
         for (reading, capital, tallies) in readings {
             if reading.kind == Kind::Rejected {
                 continue;
             }
             let is_left =
                 fallback.is_some() && rank(reading.kind) == fallback && !taken.contains(&capital);
-            let (is_own, tally) = (is_left || is_chosen(&reading), Tally::sum(&tallies));
+            let (is_own, tally) = (
+                is_left
+                    || (is_chosen(&reading) && !is_inflection)
+                    || reading.kind == Kind::Analogous && attested.contains(&reading.word),
+                Tally::sum(&tallies),
+            );
             let spelt = if capital == Some(true) {
                 token.to_string()
             } else {
@@ -192,14 +203,8 @@ pub(super) fn by_dictionary<'t>(
     }
     let group = |((word, capital), draft): ((String, Option<bool>), Draft<'t>)| {
         let total = Tally::sum(draft.family.iter().flat_map(|(_, tallies)| tallies));
-        let rank = |(lemma, count): &(String, u64)| {
-            let lower = lexicon.case.lower(lemma);
-            (
-                !lemma.contains(HYPHENS),
-                lexicon.orthography.standard(&lower) == lower,
-                *count,
-            )
-        };
+        // Old spellings are the longer ones: Rath, peace-keeping.
+        let rank = |(lemma, count): &(String, u64)| (Reverse(lemma.chars().count()), *count);
         let lemma = draft
             .lemmas
             .into_iter()
@@ -220,6 +225,13 @@ pub(super) fn by_dictionary<'t>(
         })
     };
     drafts.into_iter().filter_map(group).collect()
+}
+
+/// Whether a token is a regular form of one word, whatever else it is: growing.
+fn is_inflection(readings: &[Counts]) -> bool {
+    readings
+        .iter()
+        .any(|(reading, ..)| reading.kind == Kind::Analogous)
 }
 
 /// The occurrences of a token that speak for a word with a capital, or for one without.

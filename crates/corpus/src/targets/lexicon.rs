@@ -267,6 +267,18 @@ impl Lexicon {
         irregular
             .into_iter()
             .for_each(|lemma| add(lemma, Kind::Analogous));
+        for base in is_english
+            .then(|| english::regular_bases(form))
+            .unwrap_or_default()
+        {
+            if dictionary
+                .lemmas(&base)
+                .contains(&(base.clone(), Link::Listed))
+                && is_english_form(&base)
+            {
+                add(&base, Kind::Analogous);
+            }
+        }
         readings
     }
 
@@ -314,4 +326,42 @@ fn unpointed(form: &str) -> String {
     bare.map(|c| if c == '\u{300}' { '\u{301}' } else { c })
         .nfc()
         .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Invented adjectives in -ig, of which the verb flubigen has taken a form.
+    const GERMAN: &str = "blarig blarige blariger blarigen, knusig knusige knusiger knusigen
+        wumpig wumpige wumpiger wumpigen, flubig flubige flubiger, flubigen flubigt
+        Gnat Gnaten, gnun gnat, Tröm Tröme, Schnoß Schnosse, Schnoss Schnösser
+        Kwarz Kwarze, *Zimp Zimpe, Zump Zimp";
+
+    fn readings(form: &str) -> String {
+        let lexicon = Lexicon::new(Some("de"), Some(Dictionary::invented("de", GERMAN)));
+        let show = |reading: Reading| format!("{} {:?}", reading.word, reading.kind);
+        Vec::from_iter(lexicon.readings(form, false).into_iter().map(show)).join(", ")
+    }
+
+    #[test]
+    fn a_form_has_every_word_that_could_have_it() {
+        assert_eq!(readings("flubiger"), "flubig Listed");
+        assert_eq!(readings("flubigen"), "flubigen Listed, flubig Rejected");
+        assert_eq!(readings("gnat"), "gnun Listed, ^gnat Listed");
+        assert_eq!(readings("zimp"), "^zump Listed, ^zimp Headword");
+    }
+
+    #[test]
+    fn old_spellings_are_one_word() {
+        assert_eq!(readings("thröme"), "^tröm Listed");
+        assert_eq!(readings("cwarze"), "^kwarz Listed");
+        assert_eq!(readings("schnosse"), readings("schnösser"));
+    }
+
+    #[test]
+    fn the_stemmer_places_only_what_the_dictionary_lacks() {
+        assert_eq!(readings("blarigem"), "blarig Guessed");
+        assert_eq!(readings("blarigkeit"), "");
+    }
 }

@@ -99,7 +99,7 @@ impl<'a> Builder<'a> {
                     .unwrap_or_else(|| self.lexicon.stemmed(&self.lexicon.case.fold(name)))
             };
             target.words = names.map(|name| own(name).word).collect();
-            target.has_rivals = is_inflected
+            target.has_doubts = is_inflected
                 && class.is_none()
                 && !self.table.contains_key(&self.lexicon.case.fold(&lemma));
         }

@@ -5,6 +5,7 @@
 use std::cmp::Reverse;
 
 use foldhash::HashMap;
+use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::lexicon::{Kind, Lexicon, STEMMED};
@@ -20,12 +21,24 @@ use crate::word_list::lemma_of;
 const MEMO_TOKENS: usize = 200_000;
 const ROOT: u32 = 0;
 
+/// Whether an occurrence counts.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+pub(crate) enum Standing {
+    #[default]
+    Own,
+    /// Of a word that may be another spelling of the target. It counts if it proves so.
+    Rival,
+    /// Of a form that could be the target's, and is more likely another word's. It is only reported.
+    Rejected,
+}
+
 /// An occurrence of a target.
 #[derive(Clone, Copy)]
 pub(crate) struct Found {
     pub target: usize,
-    /// Of a word that may be another spelling of the target, and counts only if it proves so.
-    pub is_rival: bool,
+    pub standing: Standing,
     /// Its first and last word.
     pub words: (usize, usize),
     pub span: ByteSpan,
@@ -38,10 +51,12 @@ pub(crate) struct Matcher<'a> {
     slots: HashMap<&'a Key, Vec<u32>>,
     /// By skeleton: a slot for a target's rivals, and that target.
     rivals: HashMap<String, Vec<(u32, usize)>>,
+    /// By word: the slots for its rejected forms.
+    rejected: HashMap<&'a str, Vec<u32>>,
     /// From a node and a slot to the next node.
     edges: HashMap<(u32, u32), u32>,
-    /// For each node, the targets that end there, and whether as rivals.
-    ends: Vec<Vec<(usize, bool)>>,
+    /// For each node, the targets that end there, and how.
+    ends: Vec<Vec<(usize, Standing)>>,
     /// Whether any target needs the lexicon, and its stemmer.
     needs_words: bool,
     needs_stems: bool,
@@ -69,6 +84,7 @@ impl<'a> Matcher<'a> {
             lexicon,
             slots: HashMap::default(),
             rivals: HashMap::default(),
+            rejected: HashMap::default(),
             edges: HashMap::default(),
             ends: vec![Vec::new()],
             needs_words: false,
@@ -86,23 +102,29 @@ impl<'a> Matcher<'a> {
                         .or_insert_with(|| matcher.add_slot(slot, next));
                     node = matcher.child(node, number);
                 }
-                matcher.ends[node as usize].push((index, false));
+                matcher.ends[node as usize].push((index, Standing::Own));
             }
         }
-        let with_rivals = targets.iter().enumerate().filter(|(_, target)| {
-            target.has_rivals && lexicon.orthography.has_rivals() && !lemma_forms_only
-        });
-        for ((index, target), slot) in with_rivals.zip(numbers.len() as u32..) {
+        let doubted = targets
+            .iter()
+            .enumerate()
+            .filter(|(_, target)| target.has_doubts && !lemma_forms_only);
+        for ((index, target), slot) in doubted.zip((numbers.len() as u32..).step_by(2)) {
             for word in &target.words {
-                matcher.need(word);
-                matcher
-                    .rivals
-                    .entry(lexicon.skeleton(word))
-                    .or_default()
-                    .push((slot, index));
+                if lexicon.orthography.has_rivals() {
+                    matcher.need(word);
+                    matcher
+                        .rivals
+                        .entry(lexicon.skeleton(word))
+                        .or_default()
+                        .push((slot, index));
+                }
+                matcher.rejected.entry(word).or_default().push(slot + 1);
             }
-            let node = matcher.child(ROOT, slot);
-            matcher.ends[node as usize].push((index, true));
+            for (slot, standing) in [(slot, Standing::Rival), (slot + 1, Standing::Rejected)] {
+                let node = matcher.child(ROOT, slot);
+                matcher.ends[node as usize].push((index, standing));
+            }
         }
         matcher
     }
@@ -195,11 +217,11 @@ impl<'a> Matcher<'a> {
             let Some(&node) = self.edges.get(&(node, slot)) else {
                 continue;
             };
-            for &(target, is_rival) in &self.ends[node as usize] {
+            for &(target, standing) in &self.ends[node as usize] {
                 let span = self.span(&self.targets[target], sentence, first, last);
                 found.extend(span.map(|span| Found {
                     target,
-                    is_rival,
+                    standing,
                     words: (first, last),
                     span,
                 }));
@@ -243,7 +265,9 @@ impl<'a> Matcher<'a> {
             true => self.lexicon.readings(&token, self.needs_stems),
             false => Vec::new(),
         };
-        readings.retain(|reading| reading.kind != Kind::Rejected);
+        for reading in readings.extract_if(.., |reading| reading.kind == Kind::Rejected) {
+            slots.extend(self.rejected.get(&*reading.word).into_iter().flatten());
+        }
         for reading in readings.iter().filter(|_| !self.rivals.is_empty()) {
             let rivals = self
                 .rivals
@@ -273,7 +297,7 @@ impl<'a> Matcher<'a> {
 
 /// Of a target's occurrences that overlap, keeps the first, and of those the longest.
 fn drop_overlaps(found: &mut Vec<Found>) {
-    found.sort_unstable_by_key(|one| (one.target, one.words.0, one.is_rival, Reverse(one.words.1)));
+    found.sort_unstable_by_key(|one| (one.target, one.words.0, one.standing, Reverse(one.words.1)));
     found.dedup_by(|next, kept| next.target == kept.target && next.words.0 <= kept.words.1);
     found.sort_unstable_by_key(|one| (one.words.0, one.target));
 }

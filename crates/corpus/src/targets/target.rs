@@ -16,8 +16,8 @@ pub(crate) struct Target {
     pub phrases: Vec<Vec<Slot>>,
     /// The lexicon's words that it stands for. Any other that shares a form is a homograph.
     pub words: Vec<String>,
-    /// Whether words that may be another spelling of it are looked for too.
-    pub has_rivals: bool,
+    /// Whether rival spellings and rejected forms are looked for too.
+    pub has_doubts: bool,
 }
 
 /// One word of a phrase: a token fits if it is any of these.

@@ -84,8 +84,17 @@ fn join_parts(lemma: &str, form: &str) -> String {
         // The form shows the linking element that the lemma leaves out, as in Arbeit#Markt.
         let part = part.to_lowercase();
         let rest = form.strip_prefix(&word.to_lowercase()).unwrap_or_default();
-        let link = rest.find(&part[..part.floor_char_boundary(3)]);
-        word.extend([&rest[..link.filter(|&at| at <= 2).unwrap_or(0)], &part]);
+        let shared = |at: usize| {
+            Some(
+                rest.get(at..)?
+                    .chars()
+                    .zip(part.chars())
+                    .take_while(|(a, b)| a == b)
+                    .count(),
+            )
+        };
+        let link = (0..=2).rev().max_by_key(|&at| shared(at)).unwrap_or(0);
+        word.extend([&rest[..link], &part]);
     }
     word
 }

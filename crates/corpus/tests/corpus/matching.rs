@@ -13,7 +13,7 @@ fn forms(sample: &Sample, name: &str) -> String {
 }
 
 /// Each line of `families` is a word's forms, its name first. No two lines may merge.
-fn assert_families(language: &str, families: &str) {
+fn assert_families(language: &str, lemmas: &str, families: &str) {
     let text: String = families
         .split_whitespace()
         .map(|form| format!("x, {form} x.\n"))
@@ -24,10 +24,12 @@ fn assert_families(language: &str, families: &str) {
         .map(|line| line.split_whitespace().next().unwrap())
         .collect();
     let listed = folder.read(&format!(
-        "t.txt --lang {language} --words {}",
+        "t.txt --lang {language} --lemmas {lemmas} --words {}",
         names.join(",")
     ));
-    let discovered = folder.read(&format!("t.txt --lang {language} --min-uses 2"));
+    let discovered = folder.read(&format!(
+        "t.txt --lang {language} --lemmas {lemmas} --min-uses 2"
+    ));
     for (name, line) in names.iter().zip(families.lines()) {
         let mut expected: Vec<&str> = line.split_whitespace().collect();
         expected.sort_unstable();
@@ -45,38 +47,42 @@ fn assert_families(language: &str, families: &str) {
 
 #[test]
 fn english_inflections_join_and_derivations_do_not() {
-    assert_families(
-        "en",
-        "general generals\ngeneration generations\ngenerous\ngenerate generated\nuniversity universities\nuniverse\n\
+    let families = "general generals\ngeneration generations\ngenerous\ngenerate generated\nuniversity universities\nuniverse\n\
          organ organs\norganisation\norganize organizing\nunit units\nunite united\nplan planned plans\nplane planed planes\n\
          study studies studied studying\nchild children\nbuy bought buys\nnew\nnews\nneed needs needed\naid aided\naide aides\n\
-         hope hoping\nhop hopping\nwork worked\nworker workers\nopen opened\nopenness\nagree agreed agrees\nfree freed",
-    );
+         hope hoping\nhop hopping\nwork worked\nworker workers\nopen opened\nopenness\nagree agreed agrees\nfree freed";
+    assert_families("en", "stemmer", families);
+    assert_families("en", "dictionary", families);
 }
 
 #[test]
 fn other_languages_join_inflections_too() {
     assert_families(
         "it",
+        "stemmer",
         "generale generali\ngenerazione generazioni\ngeneroso generosa generosi\ngatto gatti\nparlare parlava parlato\norgano organi\norganismo organismi",
     );
     assert_families(
         "es",
+        "stemmer",
         "general generales\ngeneración generaciones\ngeneroso generosas\nuniverso universos\nuniversidad universidades\ncasa casas",
     );
     assert_families(
         "fr",
+        "stemmer",
         "cheval chevaux\nunivers\nuniversité universités\norgane organes\norganisme organismes\nchanter chantait chantée",
     );
     assert_families(
         "de",
+        "stemmer",
         "haus häuser hauses\nzeit zeiten\nzeitung zeitungen\nfreund freunde\nfreundlich freundliche\nkaufen kaufte gekauft",
     );
     assert_families(
         "sv",
+        "stemmer",
         "kyrka kyrkan kyrkor\nkyrklig kyrkliga\nfärg färger färgerna",
     );
-    assert_families("ru", "книга книги книгой\nстол столы столами");
+    assert_families("ru", "stemmer", "книга книги книгой\nстол столы столами");
 }
 
 #[test]
@@ -201,7 +207,7 @@ fn discovery_drops_names_but_keeps_a_word_that_became_one() {
         .iter()
         .map(|word| word.name.to_lowercase())
         .collect();
-    assert_eq!(names, ["apple", "carts", "goods", "sold"]);
+    assert_eq!(names, ["apple", "cart", "goods", "sell"]);
     assert_eq!(sample.words[0].name_shares, [0.0, 1.0]);
     assert_eq!(skipped(&sample, "names in every period"), 1);
 }
