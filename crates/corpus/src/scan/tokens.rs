@@ -21,6 +21,8 @@ pub struct Visited {
     /// The names of the targets: the word list, or else the words that discovery chooses.
     pub words: Vec<String>,
     pub skipped: Vec<Skipped>,
+    /// See [`Sample::choices`](crate::Sample::choices).
+    pub choices: Vec<String>,
 }
 
 /// Streams a corpus in a fixed order, and calls `each` with a period's number and a sentence.
@@ -96,10 +98,12 @@ pub fn visit_sentences(
     };
     let (numbers, mut periods): (Vec<usize>, Vec<Period>) =
         scan.periods(&census)?.into_iter().map(numbered).unzip();
-    corpus.conclude(&census, &mut periods)?;
+    let mut choices = scan.choices.clone();
+    choices.extend(corpus.conclude(&census, &mut periods)?);
     Ok(Visited {
         periods: numbers.into_iter().zip(periods).collect(),
         words: targets.iter().map(|target| target.name.clone()).collect(),
         skipped: census.skips.into_list(),
+        choices,
     })
 }

@@ -19,7 +19,10 @@ use crate::word_list::split_tag;
 /// A word is a name in a period if it looks like one this often.
 const NAME_SHARE: f64 = 0.8;
 
-/// The words with `min_uses` in two periods, in alphabetical order.
+/// A word appeared or vanished if it is so many times rarer at one end than at its height.
+const RISE: f64 = 20.0;
+
+/// The words with `min_uses` in two periods, or in one if they appeared or vanished, in alphabetical order.
 pub(crate) fn discover(
     vocabulary: &Vocabulary,
     corpus: &Corpus,
@@ -41,6 +44,19 @@ pub(crate) fn discover(
             "this script puts no spaces between words, so name the targets with --words".into(),
         ));
     }
+    let mut sizes = vec![0; periods];
+    for (_, tallies) in tokens.iter().filter(|(token, _)| !is_compound(token)) {
+        sizes
+            .iter_mut()
+            .zip(tallies)
+            .for_each(|(size, tally)| *size += tally.all);
+    }
+    let ends = vocabulary.ends(&corpus.periods);
+    let comes_or_goes = |group: &Group| {
+        let rate = |period: usize| group.tally(period).all as f64 / sizes[period].max(1) as f64;
+        let highest = (0..periods).map(rate).fold(0.0, f64::max);
+        ends.iter().flatten().any(|&end| RISE * rate(end) < highest)
+    };
     let stoplist = Stoplist {
         words: FunctionWords::of(traits.language.as_deref()),
         running,
@@ -57,7 +73,7 @@ pub(crate) fn discover(
         let frequent: Vec<Tally> = tallies
             .filter(|tally| tally.all >= min_uses as u64)
             .collect();
-        if frequent.len() < periods.min(2) {
+        if frequent.is_empty() || (frequent.len() < periods.min(2) && !comes_or_goes(&group)) {
             skips.add("words that are too rare to compare", group.name);
         } else if group.is_function {
             skips.add("function words and numbers", group.name);

@@ -121,8 +121,8 @@ pub(super) fn all_forms(word: &str) -> Vec<String> {
     forms
 }
 
-/// The words that would have this form if they were regular. Most are no words at all.
-pub(super) fn regular_bases(form: &str) -> Vec<String> {
+/// The words that `is_word` accepts and that have this form if they are regular.
+pub(super) fn regular_bases(form: &str, is_word: impl Fn(&str) -> bool) -> Vec<String> {
     let roots = ["s", "es", "ed", "ing"]
         .into_iter()
         .filter_map(|ending| form.strip_suffix(ending));
@@ -135,6 +135,8 @@ pub(super) fn regular_bases(form: &str) -> Vec<String> {
             format!("{shorter}y"),
         ]
     };
-    let has_form = |base: &String| base.len() > 2 && all_forms(base).iter().any(|own| own == form);
+    let has_form = |base: &String| {
+        base.len() > 2 && is_word(base) && all_forms(base).iter().any(|own| own == form)
+    };
     roots.flat_map(bases).filter(has_form).collect()
 }

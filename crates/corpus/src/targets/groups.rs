@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use foldhash::HashSet;
+use foldhash::HashMap;
 
 use super::english;
 use super::lexicon::{Kind, Lexicon, Reading};
@@ -135,56 +135,16 @@ pub(super) fn by_dictionary<'t>(
             .collect()
     };
     let readings: Vec<Vec<Counts>> = tokens.iter().map(read).collect();
-    // The dictionary may give a common word's forms to a rare one, so that needs a sign of its own:
-    // a form that no other word has, or its lemma.
-    let mut attested = HashSet::default();
-    for ((token, _), readings) in tokens.iter().zip(&readings) {
-        for (reading, capital, _) in readings
-            .iter()
-            .filter(|(reading, ..)| reading.kind == Kind::Listed)
-        {
-            let is_shared = readings
-                .iter()
-                .any(|(other, case, _)| other.kind != Kind::Listed && case == capital);
-            let is_lemma = lexicon.case.fold(token) == lexicon.case.fold(&reading.lemma);
-            if !is_shared || (is_lemma && !is_inflection(readings)) {
-                attested.insert(reading.word.clone());
-            }
-        }
-    }
+    let evidence = evidence(&tokens, &readings, lexicon);
     let mut drafts: BTreeMap<(String, Option<bool>), Draft> = BTreeMap::new();
     for ((token, _), readings) in tokens.iter().zip(readings) {
-        let is_chosen = |reading: &Reading| {
-            matches!(reading.kind, Kind::Listed | Kind::Guessed) && attested.contains(&reading.word)
-        };
-        let taken: Vec<_> = readings
-            .iter()
-            .filter(|(reading, ..)| is_chosen(reading))
-            .map(|(_, capital, _)| *capital)
-            .collect();
-        // A form that no attested word takes goes to the least doubtful other.
-        let others = readings.iter().filter(|(reading, capital, _)| {
-            !taken.contains(capital) && reading.kind != Kind::Rejected
-        });
-        let rank = |kind| {
-            [Kind::Headword, Kind::Analogous, Kind::Listed, Kind::Stemmed]
-                .iter()
-                .position(|&own| own == kind)
-        };
-        let fallback = others.filter_map(|(reading, ..)| rank(reading.kind)).min();
-        let is_inflection = is_inflection(&readings);
-        for (reading, capital, tallies) in readings {
+        let owners =
+            [None, Some(false), Some(true)].map(|capital| owner(&readings, capital, &evidence));
+        for (index, (reading, capital, tallies)) in readings.into_iter().enumerate() {
             if reading.kind == Kind::Rejected {
                 continue;
             }
-            let is_left =
-                fallback.is_some() && rank(reading.kind) == fallback && !taken.contains(&capital);
-            let (is_own, tally) = (
-                is_left
-                    || (is_chosen(&reading) && !is_inflection)
-                    || reading.kind == Kind::Analogous && attested.contains(&reading.word),
-                Tally::sum(&tallies),
-            );
+            let (is_own, tally) = (owners.contains(&Some(index)), Tally::sum(&tallies));
             let spelt = if capital == Some(true) {
                 token.to_string()
             } else {
@@ -227,11 +187,53 @@ pub(super) fn by_dictionary<'t>(
     drafts.into_iter().filter_map(group).collect()
 }
 
-/// Whether a token is a regular form of one word, whatever else it is: growing.
-fn is_inflection(readings: &[Counts]) -> bool {
-    readings
+/// How often each word occurs in a form that no other has, or as its lemma. The dictionary may give
+/// a common word's forms to a rare one, and that does not show the rare one to be in the corpus.
+fn evidence(tokens: &Family, readings: &[Vec<Counts>], lexicon: &Lexicon) -> HashMap<String, u64> {
+    let mut evidence: HashMap<String, u64> = HashMap::default();
+    for ((token, _), readings) in tokens.iter().zip(readings) {
+        let is_inflection = readings
+            .iter()
+            .any(|(reading, ..)| reading.kind == Kind::Analogous);
+        for (reading, capital, tallies) in readings
+            .iter()
+            .filter(|(reading, ..)| reading.kind == Kind::Listed)
+        {
+            let is_shared = readings
+                .iter()
+                .any(|(other, case, _)| other.kind != Kind::Listed && case == capital);
+            let is_lemma = || lexicon.case.fold(token) == lexicon.case.fold(&reading.lemma);
+            if !is_shared || (!is_inflection && is_lemma()) {
+                *evidence.entry(reading.word.clone()).or_default() += Tally::sum(tallies).all;
+            }
+        }
+    }
+    evidence
+}
+
+/// The likeliest of a token's readings in one case: the best attested, or else the least doubtful.
+fn owner(
+    readings: &[Counts],
+    capital: Option<bool>,
+    evidence: &HashMap<String, u64>,
+) -> Option<usize> {
+    const KINDS: [Kind; 5] = [
+        Kind::Guessed,
+        Kind::Stemmed,
+        Kind::Listed,
+        Kind::Analogous,
+        Kind::Headword,
+    ];
+    let ranked = readings
         .iter()
-        .any(|(reading, ..)| reading.kind == Kind::Analogous)
+        .enumerate()
+        .filter_map(|(index, (reading, case, _))| {
+            let kind = KINDS
+                .iter()
+                .position(|&kind| kind == reading.kind && *case == capital)?;
+            Some((evidence.get(&reading.word), kind, index))
+        });
+    ranked.max().map(|(_, _, index)| index)
 }
 
 /// The occurrences of a token that speak for a word with a capital, or for one without.

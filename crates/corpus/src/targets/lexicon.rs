@@ -217,7 +217,8 @@ impl Lexicon {
             .any(|(lemma, _)| self.case.fold(lemma) == form);
         // English is regular enough for its rules to check the dictionary: bare is not bear's.
         let is_english_form = |lemma: &str| {
-            self.morphology.family(form) == self.morphology.family(&self.case.fold(lemma))
+            let lemma = self.case.fold(lemma);
+            lemma == form || self.morphology.family(form) == self.morphology.family(&lemma)
         };
         // Whether the dictionary gave the form to a participle or the like of this lemma.
         let is_indirect = |lemma: &str| {
@@ -267,17 +268,17 @@ impl Lexicon {
         irregular
             .into_iter()
             .for_each(|lemma| add(lemma, Kind::Analogous));
-        for base in is_english
-            .then(|| english::regular_bases(form))
-            .unwrap_or_default()
-        {
-            if dictionary
-                .lemmas(&base)
-                .contains(&(base.clone(), Link::Listed))
-                && is_english_form(&base)
-            {
-                add(&base, Kind::Analogous);
-            }
+        if is_english {
+            let is_new_word = |base: &str| {
+                let is_headword =
+                    |(lemma, link): &(String, Link)| lemma == base && *link == Link::Listed;
+                lemmas.iter().all(|(lemma, _)| lemma != base)
+                    && dictionary.lemmas(base).iter().any(is_headword)
+            };
+            let bases = english::regular_bases(form, is_new_word).into_iter();
+            bases
+                .filter(|base| is_english_form(base))
+                .for_each(|base| add(&base, Kind::Analogous));
         }
         readings
     }

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::corpus::{Sentence, Traits};
-use crate::periods::group_key;
+use crate::periods::{Periods, group_key};
 use crate::text::tags::WordClass;
 
 /// A token with a tally for each period.
@@ -55,6 +55,15 @@ impl Vocabulary {
 
     pub(super) fn periods(&self) -> usize {
         self.0.len()
+    }
+
+    /// The places of the first and the last period in a token's tallies.
+    pub(super) fn ends(&self, periods: &Periods) -> [Option<usize>; 2] {
+        let names = periods.order(self.0.keys().map(String::as_str));
+        [names.first(), names.last()].map(|name| {
+            let key = group_key(name?);
+            self.0.keys().position(|own| *own == key)
+        })
     }
 
     /// In alphabetical order.

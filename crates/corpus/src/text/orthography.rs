@@ -17,6 +17,12 @@ struct Rule {
     new: &'static str,
     at_start: bool,
     at_end: bool,
+    bytes: u64,
+}
+
+/// A bit for each byte of a text, by which most rules are seen not to fit without a search.
+fn byte_set(text: &str) -> u64 {
+    text.bytes().fold(0, |set, byte| set | 1 << (byte % 64))
 }
 
 impl Rule {
@@ -27,11 +33,13 @@ impl Rule {
             new,
             at_start: old.starts_with('^'),
             at_end: old.ends_with('$'),
+            bytes: byte_set(old.trim_matches(['^', '$'])),
         })
     }
 
-    fn fits(&self, word: &str) -> bool {
+    fn fits(&self, word: &str, bytes: u64) -> bool {
         match (self.at_start, self.at_end) {
+            _ if self.bytes & !bytes != 0 => false,
             (true, _) => word.starts_with(self.old),
             (_, true) => word.ends_with(self.old),
             _ => word.contains(self.old),
@@ -50,9 +58,10 @@ impl Rule {
 }
 
 fn apply_all(rules: &[Rule], word: &str) -> String {
-    let mut word = word.to_owned();
+    let (mut word, mut bytes) = (word.to_owned(), byte_set(word));
     for rule in rules {
-        if rule.fits(&word) {
+        if rule.fits(&word, bytes) {
+            bytes |= byte_set(rule.new);
             word = match rule.at_start || rule.at_end {
                 true => rule.apply_once(&word).next().unwrap_or(word.clone()),
                 false => word.replace(rule.old, rule.new),
@@ -112,8 +121,9 @@ impl Orthography {
         let mut done = 0;
         for _ in 0..CHANGES {
             for index in std::mem::replace(&mut done, tried.len())..done {
+                let bytes = byte_set(&tried[index]);
                 for rule in self.rival.iter().chain(&self.old) {
-                    if !rule.fits(&tried[index]) {
+                    if !rule.fits(&tried[index], bytes) {
                         continue;
                     }
                     let guesses: Vec<String> = rule.apply_once(&tried[index]).collect();

@@ -221,3 +221,21 @@ fn a_period_in_one_case_says_nothing_of_names() {
         );
     }
 }
+
+#[test]
+fn discovery_keeps_words_that_appeared_or_vanished() {
+    let folder = Folder::with(&[
+        ("z.txt", "A coach, a coach, a barge and the road, the road."),
+        (
+            "a.txt",
+            "A barge, a barge, a tram, a tram and the road, the road.",
+        ),
+        (
+            "m.txt",
+            "A radio, a radio, a barge, a coach and the road, the road.",
+        ),
+    ]);
+    let sample = folder.read("z.txt a.txt m.txt --lang en --min-uses 2");
+    // The coach is missing only in the middle, and the barge never is.
+    assert_eq!(names(&sample), ["radio", "road", "tram"]);
+}
