@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result, excerpt};
-use crate::input::{file_name, split_name};
+use crate::file_names::{file_name, split_name};
 use crate::options::ReadOptions;
 use crate::table::{self, Row, Table, find_column};
 use crate::text::spelling::nfc;

@@ -59,12 +59,7 @@ pub(crate) struct Pass<'a> {
 
 impl Corpus {
     /// A corpus with the periods that the options ask for, and no traits or spelling yet.
-    pub fn new(
-        listing: Listing,
-        _inputs: &[Input],
-        options: &ReadOptions,
-        _watch: &Watch,
-    ) -> Result<Self> {
+    pub fn new(listing: Listing, options: &ReadOptions) -> Result<Self> {
         let asked = Periods::from_options(options)?;
         let mut corpus = Self {
             options: options.clone(),

@@ -62,7 +62,7 @@ impl Corpus {
         options: &ReadOptions,
         watch: &Watch,
     ) -> Result<Self> {
-        let mut corpus = Self::new(listing, inputs, options, watch)?;
+        let mut corpus = Self::new(listing, options)?;
         let mut openings = corpus.openings(inputs, watch)?;
         let has_lines = corpus.settle_columns(&openings, inputs, watch)?;
         if has_lines {
@@ -75,8 +75,8 @@ impl Corpus {
         corpus.settle_periods(&chunks, inputs, watch)?;
         corpus.traits.observe(&chunks, options)?;
         let named = Columns::named(&options.token_columns);
-        if named.is_some_and(|named| !has_lines && !(named.id.is_some() && corpus.traits.tokenised))
-        {
+        let is_for_conll = |named: &Columns| named.id.is_some() && corpus.traits.tokenised;
+        if !has_lines && named.is_some_and(|named| !is_for_conll(&named)) {
             return Err(Error::Invalid(
                 "--token-columns is for files with a token on each line, and none was found; for CoNLL, name its id column too".into(),
             ));
