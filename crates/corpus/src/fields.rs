@@ -92,7 +92,7 @@ impl Fields {
 
 /// Text that an unquoted table gives back as it is: composed, on one line, and not in quotes.
 pub(crate) fn plain_cell(text: &str) -> std::borrow::Cow<'_, str> {
-    let is_break = |c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}');
+    let is_break = |c: char| c.is_control() || matches!(c, '\u{A0}' | '\u{2028}' | '\u{2029}');
     let text = text.trim();
     if !text.starts_with('"') && !text.contains(is_break) && (text.is_ascii() || is_nfc(text)) {
         return text.into();

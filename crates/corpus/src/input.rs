@@ -54,6 +54,11 @@ impl Source {
             .map_or_else(|| self.name.clone(), |path| path.display().to_string())
     }
 
+    /// The subfolder of the input in which it lies.
+    pub fn top_folder(&self) -> Option<&str> {
+        Some(self.name.split_once('/')?.0)
+    }
+
     pub fn is_table(&self) -> bool {
         self.path.is_none() || table::EXTENSIONS.contains(&&*split_name(&self.name).1)
     }

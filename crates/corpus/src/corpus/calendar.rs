@@ -20,6 +20,7 @@ pub(super) fn read_dates(
         token_columns,
         watch,
         calendar: Calendar::default(),
+        folder: source.top_folder(),
         last_name: None,
     };
     formats::read(source, inputs, rules.options, &mut dates)?;
@@ -31,6 +32,7 @@ struct Dates<'a> {
     token_columns: &'a [String],
     watch: &'a Watch<'a>,
     calendar: Calendar,
+    folder: Option<&'a str>,
     last_name: Option<String>,
 }
 
@@ -40,8 +42,10 @@ impl Sink for Dates<'_> {
         self.watch.check()?;
         if heading.name.is_none() || heading.name != self.last_name {
             let described = self.placer.describe(&mut heading, &mut Skips::default())?;
-            self.calendar
-                .add(described.date.and_then(|dated| dated.date));
+            // A document that names its own group is not to be divided by its date.
+            let is_free = described.group.as_deref() == self.folder;
+            let date = described.date.and_then(|dated| dated.date);
+            self.calendar.add(date.filter(|_| is_free));
             self.last_name = heading.name;
         }
         Ok(false)

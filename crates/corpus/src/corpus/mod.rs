@@ -103,7 +103,16 @@ impl Corpus {
         }
         if 2 * first.iter().filter(|chunk| chunk.origin.has_group).count() > first.len() {
             self.periods = Periods::Groups;
-            return Ok(());
+            // A single subfolder, such as `data`, divides nothing.
+            let texts = self
+                .sources
+                .iter()
+                .filter(|source| formats::is_read(source));
+            let mut folders = texts.map(Source::top_folder);
+            let only = folders.next().flatten();
+            if only.is_none() || folders.any(|folder| folder != only) {
+                return Ok(());
+            }
         }
         let naming = self.compare_names();
         let has_dated_names = naming.is_dated && self.sources.len() > 1;

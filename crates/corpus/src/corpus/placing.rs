@@ -125,7 +125,7 @@ impl<'a> Placer<'a> {
                 format!("{} ({date}; died {died})", self.source.label()),
             );
         }
-        let folder = self.source.name.split_once('/').map(|(folder, _)| folder);
+        let folder = self.source.top_folder();
         let folder = folder.or(name_of(self.source, input_names).input);
         let group = listed
             .and_then(|listed| listed.group.as_deref())

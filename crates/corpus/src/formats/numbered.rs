@@ -2,30 +2,42 @@
 //!
 //! The sentences come from many texts and in no order, so each is a document.
 
+use std::collections::BTreeSet;
+
 use super::sink::{Body, Heading, Sink};
 use crate::error::Result;
 use crate::lines::Lines;
 use crate::location::Location;
 use crate::options::ReadOptions;
 
-fn split(line: &str) -> Option<(u64, &str)> {
+/// A line's number and sentence, without the quotes that a spreadsheet may have put around both.
+fn split(line: &str) -> Option<(&str, &str)> {
     let (number, sentence) = line.split_once('\t')?;
-    Some((number.trim().parse().ok()?, sentence))
+    let (number, sentence) = (number.trim(), sentence.trim());
+    let (number, sentence) = unquoted(number)
+        .zip(unquoted(sentence))
+        .unwrap_or((number, sentence));
+    let is_number = number.starts_with(char::is_numeric)
+        && number.chars().all(|c| c.is_numeric() || ".E+".contains(c));
+    is_number.then_some((number, sentence))
 }
 
-/// Whether the first lines each have a number of their own, and no more columns.
+fn unquoted(cell: &str) -> Option<&str> {
+    cell.strip_prefix('"')?.strip_suffix('"')
+}
+
+/// Whether most of the first lines have a number of their own, and no more columns.
 pub(super) fn is_numbered(start: &str) -> bool {
-    let mut numbers = std::collections::BTreeSet::new();
-    let lines = start
-        .lines()
-        .map(str::trim_end)
-        .filter(|line| !line.is_empty());
-    let mut is_own =
-        |(number, sentence): (u64, &str)| !sentence.contains('\t') && numbers.insert(number);
-    lines
-        .take(50)
-        .all(|line| split(line).is_some_and(&mut is_own))
-        && !numbers.is_empty()
+    let lines = || {
+        let filled = start.lines().filter(|line| !line.trim().is_empty());
+        filled.take(50)
+    };
+    let numbers: BTreeSet<&str> = lines()
+        .filter_map(split)
+        .filter(|(_, sentence)| !sentence.contains('\t'))
+        .map(|(number, _)| number)
+        .collect();
+    2 * numbers.len() > lines().count()
 }
 
 pub(super) fn read(path: &Location, options: &ReadOptions, sink: &mut dyn Sink) -> Result<()> {

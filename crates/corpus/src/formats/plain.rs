@@ -61,16 +61,15 @@ fn true_format(start: &str, options: &ReadOptions) -> Option<Format> {
         Some(Format::Records)
     } else if opens_with("<!doctype html") || opens_with("<html") {
         Some(Format::Html)
-    } else if numbered::is_numbered(start) {
-        Some(Format::Numbered)
     } else {
+        memchr::memchr(b'\t', start.as_bytes())?;
         tabbed_format(start, options)
+            .or_else(|| numbered::is_numbered(start).then_some(Format::Numbered))
     }
 }
 
 /// Spreadsheets and taggers both save their tab-separated columns as `.txt`.
 fn tabbed_format(start: &str, options: &ReadOptions) -> Option<Format> {
-    memchr::memchr(b'\t', start.as_bytes())?;
     let is_markup = |line: &str| line.starts_with(['#', '<']) || line.starts_with("@@");
     let lines = start
         .lines()

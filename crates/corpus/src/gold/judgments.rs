@@ -8,11 +8,14 @@ use walkdir::WalkDir;
 
 use super::number;
 use crate::error::excerpt;
-use crate::input::{file_name, split_name};
+use crate::error::{Error, Result};
+use crate::file_names::{file_name, split_name};
 use crate::periods::{Periods, group_key, group_name};
+use crate::sample::Skipped;
 use crate::skips::Skips;
 use crate::table::EXTENSIONS;
-use crate::{Error, Result, Skipped, Table, nfc};
+use crate::table::{Row, Table};
+use crate::text::spelling::nfc;
 
 /// A few values off the scale are slips. More than this share means another scale.
 const MAX_OFF_SCALE: f64 = 0.01;
@@ -203,7 +206,7 @@ impl Nodes {
         Ok(())
     }
 
-    fn find(&self, table: &Table, row: &crate::Row, column: usize) -> Result<usize> {
+    fn find(&self, table: &Table, row: &Row, column: usize) -> Result<usize> {
         let unknown = || {
             table.error(
                 row,

@@ -7,9 +7,11 @@ use serde::{Deserialize, Serialize};
 
 use super::number;
 use crate::error::excerpt;
-use crate::input::{file_name, split_name};
+use crate::error::{Error, Result};
+use crate::file_names::{file_name, split_name};
 use crate::table::name_key;
-use crate::{Error, Result, Row, Table, nfc};
+use crate::table::{Row, Table};
+use crate::text::spelling::nfc;
 
 const WORD: &[&str] = &["word", "lemma", "target"];
 /// With [`WORD`], the names that mark a header row.

@@ -5,7 +5,11 @@ mod wordnet;
 
 use std::path::Path;
 
-use crate::{ByteSpan, Error, Input, ReadOptions, Result, Sample, Watch};
+use crate::error::{Error, Result};
+use crate::input::Input;
+use crate::options::ReadOptions;
+use crate::sample::{ByteSpan, Sample};
+use crate::watch::Watch;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct TaggedText {

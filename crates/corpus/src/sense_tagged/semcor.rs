@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::{SenseTag, Tagged, TaggedText, read_text};
-use crate::Result;
+use crate::error::Result;
 
 pub(super) fn files(root: &Path) -> Vec<PathBuf> {
     let entries = WalkDir::new(root)
@@ -42,7 +42,7 @@ pub(super) fn read(root: &Path, files: &[PathBuf]) -> Result<Tagged> {
                 tagged.untagged +=
                     u64::from(!add_token(&mut sentence, line) && line.contains("lexsn="));
             } else if line.starts_with("</s>") {
-                sentence.document = crate::input::file_name(path);
+                sentence.document = crate::file_names::file_name(path);
                 tagged.texts.extend(
                     Some(std::mem::take(&mut sentence))
                         .filter(|sentence| !sentence.tags.is_empty()),

@@ -4,7 +4,9 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use super::{SenseTag, Tagged, TaggedText, read_text};
-use crate::{ByteSpan, Error, Result, word_spans};
+use crate::error::{Error, Result};
+use crate::sample::ByteSpan;
+use crate::text::words::word_spans;
 
 /// A word of a synset, and its sense key as SemCor writes it.
 struct Member {

@@ -192,7 +192,9 @@ fn spreadsheets_and_parquet_give_the_days_that_their_writers_saw() {
 
 #[test]
 fn a_dated_corpus_gets_periods_chosen_for_it() {
-    let years: Vec<String> = (1795..1905).map(|year| format!("{year}-speech")).collect();
+    let years: Vec<String> = (1795..1905)
+        .map(|year| format!("data/{year}-speech"))
+        .collect();
     let sample = named(&years.join(" "), "").unwrap();
     assert_eq!(
         period_names(&sample),

@@ -125,7 +125,10 @@ fn a_reddit_dump_is_read_as_it_is_downloaded() {
 
 #[test]
 fn leipzig_gives_sentences_without_their_numbers_or_word_lists() {
-    let sentences: String = (1..=2500).map(|n| format!("{n}\tA cat sat.\n")).collect();
+    let sentences: String = (1..=2500)
+        .rev()
+        .map(|n| format!("{n}.0\tA cat sat.\n"))
+        .collect();
     let folder = Folder::with(&[
         ("c/eng_news_2005_10K-sentences.txt", &sentences),
         ("c/eng_news_2005_10K-words.txt", "1\tcat\t2500\n"),
