@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
-pub(crate) use crate::file_names::{file_name, split_name};
+use crate::file_names::split_name;
 use crate::location::Location;
 use crate::options::ReadOptions;
 use crate::table::{self, Row, RowVisitor, Table};
