@@ -8,7 +8,7 @@ export default [
   js.configs.recommended,
   { files: ["**/vendor/update.js"], languageOptions: { globals: globals.node } },
   {
-    files: ["**/report/web/*.js"],
+    files: ["**/report/src/web/*.js"],
     languageOptions: { globals: { ...globals.browser, d3: "readonly", Plot: "readonly" } },
     rules: {
       eqeqeq: ["error", "always", { null: "ignore" }],

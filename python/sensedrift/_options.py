@@ -23,7 +23,8 @@ class Options(TypedDict, total=False):
     date_column: str | None
     group_column: str | None
     metadata: StrPath | None
-    lemmas: StrPath | None
+    lemmas: Literal["dictionary", "stemmer"] | StrPath | None
+    token_columns: str | Iterable[str] | None
     variants: StrPath | None
     neighbours: bool | None
     lemma_forms_only: bool | None

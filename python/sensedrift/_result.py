@@ -9,16 +9,11 @@ from typing import TYPE_CHECKING, Any
 
 from . import _native
 from ._options import StrPath
+from ._table import Table
 
 if TYPE_CHECKING:
     import pandas
     import polars
-
-# All other columns hold floats.
-_TYPES: dict[str, type] = {
-    **dict.fromkeys(["word", "old", "new", "note"], str),
-    **dict.fromkeys(["n_old", "n_new", "changed"], int),
-}
 
 
 @dataclass(frozen=True)
@@ -61,19 +56,18 @@ class Sense:
 class Result:
     """Comes from `compare` or `load`. In a notebook it shows its report."""
 
-    def __init__(self, native: _native.Comparison | _native.TypeComparison) -> None:
+    def __init__(self, native: _native.Comparison) -> None:
         self._native = native
 
     @property
     def scores(self) -> list[dict[str, Any]]:
         """The rows of `scores.tsv`, best first. A figure that is missing is `None`."""
-        columns = self._columns()
-        return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+        return self._table("scores").rows()
 
     @property
     def words(self) -> list[str]:
         """Each word once, best first."""
-        return list(dict.fromkeys(self._columns()["word"]))
+        return self._native.words()
 
     @property
     def run(self) -> dict[str, Any]:
@@ -81,22 +75,13 @@ class Result:
         run: dict[str, Any] = json.loads(self._native.run())
         return run
 
-    def to_pandas(self) -> pandas.DataFrame:
-        """A row for each row of `scores.tsv`."""
-        import pandas
+    def to_pandas(self, table: str = "scores") -> pandas.DataFrame:
+        """A table of the result folder, by its file's name less `.tsv`."""
+        return self._table(table).to_pandas()
 
-        columns = self._columns()
-        numeric = {name: _TYPES.get(name, float) for name in columns if _TYPES.get(name) is not str}
-        # As in `read_csv`, whole numbers with gaps become floats.
-        types = {name: float if None in columns[name] else kind for name, kind in numeric.items()}
-        return pandas.DataFrame(columns).astype(types)
-
-    def to_polars(self) -> polars.DataFrame:
-        """A row for each row of `scores.tsv`."""
-        import polars
-
-        columns = self._columns()
-        return polars.DataFrame(columns, {name: _TYPES.get(name, float) for name in columns})
+    def to_polars(self, table: str = "scores") -> polars.DataFrame:
+        """A table of the result folder, by its file's name less `.tsv`."""
+        return self._table(table).to_polars()
 
     def senses(self, word: str) -> list[Sense]:
         """A word's senses, commonest first. Raises `KeyError` for a word that is no target."""
@@ -112,12 +97,11 @@ class Result:
 
     def neighbours(self, word: str) -> dict[str, dict[str, float]]:
         """With `method="sgns"`: a word's nearest words in each period, with their cosines."""
-        if not isinstance(self._native, _native.TypeComparison) or self.run["method"] != "sgns":
+        run = self.run
+        if run.get("method") != "sgns":
             raise ValueError('only method="sgns" finds neighbours')
-        if word not in self.words:
-            raise KeyError(word)
-        lists = json.loads(self._native.neighbours(word))
-        return {period: dict(nearest) for period, nearest in lists.items()}
+        lists = zip(run["periods"], self._native.neighbours(word), strict=True)
+        return {period["name"]: dict(nearest) for period, nearest in lists}
 
     def save(self, folder: StrPath) -> None:
         """Writes the files that `sensedrift compare --out` writes."""
@@ -125,10 +109,10 @@ class Result:
 
     def report_html(self) -> str:
         """The contents of `report.html`."""
-        return self._of_uses().report_html()
+        return self._of_uses().report_html() or ""
 
     def _repr_html_(self) -> str | None:
-        if isinstance(self._native, _native.TypeComparison):
+        if "method" in self.run:
             return None
         # The frame keeps the report's styles and scripts apart from the notebook's.
         return (
@@ -143,16 +127,12 @@ class Result:
         return f"<sensedrift.Result of {len(words)} words: {top}>"
 
     def _of_uses(self) -> _native.Comparison:
-        if isinstance(self._native, _native.Comparison):
-            return self._native
-        raise ValueError("a type-based method has no uses, senses or report")
+        if "method" in self.run:
+            raise ValueError("a type-based method has no uses, senses or report")
+        return self._native
 
-    def _columns(self) -> dict[str, list[Any]]:
-        header, rows = self._native.scores()
-        columns = {}
-        for index, name in enumerate(header):
-            kind = _TYPES.get(name, float)
-            columns[name] = [
-                kind(row[index]) if row[index] or kind is str else None for row in rows
-            ]
-        return columns
+    def _table(self, name: str) -> Table:
+        declared = self._native.table(name)
+        if declared is None:
+            raise KeyError(f"this result has no table {name!r}")
+        return Table(declared)

@@ -2,18 +2,24 @@
 //!
 //! Everything takes [`Vectors`], one row per use.
 //!
-//! The default method: a [`space`] in which distance means sense, the [`verdict`] on each word,
-//! and its [`senses`].
+//! The default method is the [`procedure`], which takes each [`word`] to its [`findings`]: in a
+//! [`space`] where distance means sense, it finds the word's [`senses`] and reaches a [`verdict`].
+//! Its tuned constants are the [`calibration`].
 //!
 //! The literature's methods: [`measures`] of change, their [`clustering`] and its [`bias`],
 //! [`labelling`] of scores, [`stats`] against gold data, and the [`usage_graph`] that gold data
 //! comes from. [`types`] has the methods with one vector per word.
 
 pub mod bias;
+pub mod calibration;
+mod cautions;
 pub mod clustering;
+pub mod findings;
 pub mod labelling;
+pub mod labels;
 pub mod measures;
 mod neighbours;
+pub mod procedure;
 pub mod senses;
 pub mod space;
 pub mod stats;
@@ -21,5 +27,6 @@ pub mod types;
 pub mod usage_graph;
 mod vectors;
 pub mod verdict;
+pub mod word;
 
 pub use vectors::Vectors;

@@ -1,34 +1,40 @@
 //! Groups a word's uses into senses, of which there may be just one, and lays them out on a map.
 
-use crate::Vectors;
-use crate::clustering::labels_after;
+use crate::calibration::Calibration;
+use crate::labels::labels_after;
 use crate::neighbours::anchors;
+use crate::space::denoise;
+use crate::vectors::Vectors;
 use crate::vectors::{add_scaled, dot};
 
-/// Groups whose uses lie nearer than this cosine distance on average are one sense.
-const CUT: f32 = 0.15;
-/// A group is a sense if it has this share of the uses, and at least two.
-const MIN_SHARE: f32 = 0.03;
-const MAX_SENSES: usize = 12;
+/// The vectors that senses are found in.
+pub fn denoised(vectors: &Vectors, calibration: &Calibration, seed: u64) -> Vectors {
+    denoise(
+        vectors,
+        calibration.light_bandwidth,
+        calibration.isolation,
+        seed,
+    )
+}
 
 /// A sense for each denoised, unit-length row, by average linkage. Sense 0 is the commonest.
-pub fn induce(vectors: &Vectors, scale: f32, seed: u64) -> Vec<u32> {
+pub fn induce(vectors: &Vectors, calibration: &Calibration, seed: u64) -> Vec<u32> {
     if vectors.is_empty() {
         return Vec::new();
     }
     let chosen = anchors(vectors.len(), seed);
     let sample = vectors.select(chosen.iter().copied());
-    let groups = link(&sample, CUT * scale);
+    let groups = link(&sample, calibration.sense_cut);
     let (mut centres, sizes) = sample.group_means(&groups);
     centres.normalise();
 
     let mut kept = by_falling_size(&sizes);
-    let smallest = ((MIN_SHARE * sample.len() as f32).round() as usize).max(2);
+    let smallest = ((calibration.sense_min_share * sample.len() as f32).round() as usize).max(2);
     kept.truncate(
         kept.iter()
             .take_while(|&&group| sizes[group] >= smallest)
             .count()
-            .clamp(1, MAX_SENSES),
+            .clamp(1, calibration.max_senses),
     );
 
     // Uses of a small group, and those left out of the sample, join the nearest sense.

@@ -117,7 +117,7 @@ impl Vectors {
 
     /// The mean and the size of each group, for groups numbered from zero.
     pub fn group_means(&self, groups: &[u32]) -> (Self, Vec<usize>) {
-        let mut sizes = vec![0; crate::clustering::cluster_count(groups)];
+        let mut sizes = vec![0; crate::labels::cluster_count(groups)];
         groups.iter().for_each(|&group| sizes[group as usize] += 1);
         let mut means = Self::zeros(sizes.len(), self.width);
         for (row, &group) in self.rows().zip(groups) {

@@ -3,11 +3,11 @@
 use anyhow::{Result, ensure};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
-use sensedrift::Settings;
 use sensedrift_analysis::Vectors;
 use sensedrift_analysis::bias::{self as factors, Factor, Influence};
 use sensedrift_analysis::clustering::{self, Algorithm};
 use sensedrift_analysis::measures::Measure;
+use sensedrift_pipeline::settings::Settings;
 
 use crate::call::Call;
 

@@ -8,8 +8,9 @@ use std::time::Duration;
 
 use pyo3::exceptions::{PyOSError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
-use sensedrift::cli::Terminal;
-use sensedrift::{Cluster, Monitor, Session, Settings, Silent};
+use sensedrift::Terminal;
+use sensedrift_pipeline::session::{Cluster, Monitor, Session, Silent};
+use sensedrift_pipeline::settings::Settings;
 
 const LOOK_EVERY: Duration = Duration::from_millis(100);
 /// How long interrupted work has to save its vectors. A download cannot be stopped, and goes on.

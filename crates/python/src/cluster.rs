@@ -3,7 +3,7 @@
 use anyhow::Result;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
-use sensedrift::Cluster;
+use sensedrift_pipeline::session::Cluster;
 
 use crate::call::exception;
 
@@ -35,5 +35,6 @@ impl Cluster for PythonCluster {
 
 #[pyfunction]
 pub fn run_task(py: Python, task: &[u8]) -> PyResult<Vec<u8>> {
-    py.detach(|| sensedrift::run_task(task)).map_err(exception)
+    py.detach(|| sensedrift_pipeline::cluster::run_task(task))
+        .map_err(exception)
 }

@@ -3,18 +3,15 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::ensure;
 use pyo3::prelude::*;
-use sensedrift::cli::TypeArgs;
-use sensedrift::compare::RESULT_FILES;
-use sensedrift::{Output, Settings};
 use sensedrift_corpus::{Input, Table, TextDocument};
+use sensedrift_pipeline::result;
+use sensedrift_pipeline::settings::Settings;
 
 use crate::call::Call;
 use crate::cluster::PythonCluster;
 use crate::comparison::Comparison;
 use crate::options::{self, Keyword};
-use crate::type_based::TypeComparison;
 
 #[derive(FromPyObject)]
 pub enum Source {
@@ -40,20 +37,6 @@ impl From<Source> for Input {
     }
 }
 
-#[derive(clap::Args)]
-struct Options {
-    #[command(flatten)]
-    settings: Settings,
-    #[command(flatten)]
-    types: TypeArgs,
-}
-
-#[derive(IntoPyObject)]
-pub enum Outcome {
-    Uses(Comparison),
-    Types(TypeComparison),
-}
-
 #[pyfunction]
 pub fn compare(
     py: Python,
@@ -62,41 +45,24 @@ pub fn compare(
     out: Option<PathBuf>,
     cluster: Option<Py<PyAny>>,
     progress: bool,
-) -> PyResult<Outcome> {
-    let Options { settings, types } = options::parse(keywords)?;
+) -> PyResult<Comparison> {
+    let settings = options::parse(keywords)?;
     let inputs: Vec<Input> = sources.into_iter().map(Input::from).collect();
     let cluster = cluster.map(|cluster| Arc::new(PythonCluster(cluster)) as _);
     Call::new(py, settings, progress)?
         .on(cluster)
         .run(py, move |session| {
-            if let Some(out) = &out {
-                Output::check(out, "compare", &RESULT_FILES)?;
+            let output = out.as_deref().map(result::Comparison::output).transpose()?;
+            let found = sensedrift_pipeline::compare::compare(session, &inputs)?;
+            if let Some(output) = output {
+                session.install(|| found.save(output, sensedrift_report::page(&found)))?;
             }
-            if let Some(method) = types.method {
-                ensure!(
-                    session.cluster.is_none(),
-                    "a type-based method runs on one machine: leave out client"
-                );
-                let found = TypeComparison::new(
-                    session.install(|| types.compare(method, session, &inputs))?,
-                );
-                out.iter()
-                    .try_for_each(|out| session.install(|| found.write(out)))?;
-                return Ok(Outcome::Types(found));
-            }
-            let found = sensedrift::compare(session, &inputs)?;
-            out.iter()
-                .try_for_each(|out| session.install(|| found.save(out)))?;
-            Ok(Outcome::Uses(Comparison(Arc::new(found))))
+            Ok(Comparison(Arc::new(found)))
         })
 }
 
 #[pyfunction]
-pub fn load(py: Python, folder: PathBuf) -> PyResult<Outcome> {
-    Call::silent(Settings::default()).run(py, move |_| {
-        Ok(match TypeComparison::read(&folder)? {
-            Some(found) => Outcome::Types(found),
-            None => Outcome::Uses(Comparison(Arc::new(sensedrift::Comparison::load(&folder)?))),
-        })
-    })
+pub fn load(py: Python, folder: PathBuf) -> PyResult<Comparison> {
+    let load = move |_: &_| Ok(Comparison(Arc::new(result::Comparison::load(&folder)?)));
+    Call::silent(Settings::default()).run(py, load)
 }

@@ -1,26 +1,34 @@
-//! The result of comparing uses.
+//! What `compare` found.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use pyo3::exceptions::PyKeyError;
 use pyo3::prelude::*;
-use sensedrift::Settings;
-use sensedrift::compare::WordResult;
+use sensedrift_analysis::findings::{Sense, WordResult};
 use sensedrift_corpus::{Word, nfc};
+use sensedrift_pipeline::result;
+use sensedrift_pipeline::settings::Settings;
 use serde_json::{Value, json};
 
 use crate::call::Call;
 
 /// Whatever has structure goes to Python as JSON.
 #[pyclass(frozen, module = "sensedrift._native")]
-pub struct Comparison(pub Arc<sensedrift::Comparison>);
+pub struct Comparison(pub Arc<result::Comparison>);
 
 #[pymethods]
 impl Comparison {
-    fn scores(&self) -> (Vec<String>, Vec<Vec<String>>) {
-        let table = self.0.scores();
-        (table.header, table.rows)
+    fn table(&self, name: &str) -> Option<String> {
+        Some(json!(self.0.table(name)?).to_string())
+    }
+
+    fn words(&self) -> Vec<&str> {
+        self.0.word_ranking().iter().map(|row| row.name).collect()
+    }
+
+    fn neighbours(&self, word: &str) -> PyResult<Vec<Vec<(String, f32)>>> {
+        Ok(self.find(word)?.1.neighbours.clone())
     }
 
     fn run(&self) -> String {
@@ -30,19 +38,24 @@ impl Comparison {
     fn save(&self, py: Python, folder: PathBuf) -> PyResult<()> {
         let comparison = self.0.clone();
         Call::silent(Settings::default()).run(py, move |session| {
-            session.install(|| comparison.save(&folder))
+            session.install(|| {
+                comparison.save(
+                    result::Comparison::output(&folder)?,
+                    sensedrift_report::page(&comparison),
+                )
+            })
         })
     }
 
-    fn report_html(&self, py: Python) -> PyResult<String> {
+    fn report_html(&self, py: Python) -> PyResult<Option<String>> {
         let comparison = self.0.clone();
-        let report = move || Ok(comparison.report_html());
+        let report = move || Ok(sensedrift_report::page(&comparison));
         Call::silent(Settings::default()).run(py, |session| session.install(report))
     }
 
     fn senses(&self, word: &str) -> PyResult<String> {
         let senses = (1..).zip(&self.find(word)?.1.senses);
-        let describe = |(number, sense): (u32, &sensedrift::compare::Sense)| {
+        let describe = |(number, sense): (u32, &Sense)| {
             let periods = self.0.run.periods.iter().map(|period| period.name.clone());
             json!({
                 "number": number,

@@ -6,9 +6,11 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
-use sensedrift::{Model, Session, Settings};
 use sensedrift_corpus::CharSpan;
 use sensedrift_encoder::{ByteRange, Passage, Request};
+use sensedrift_pipeline::model::Model;
+use sensedrift_pipeline::session::Session;
+use sensedrift_pipeline::settings::Settings;
 
 use crate::call::Call;
 use crate::options::{self, Keyword};
@@ -69,10 +71,9 @@ impl Encoder {
 impl Loaded {
     fn new(session: &Session) -> Result<Self> {
         let (settings, checkpoint) = (&session.settings, Model::open(session)?.checkpoint);
-        let request = Request {
-            layer_sets: vec![settings.layers.clone().unwrap_or(checkpoint.usual_layers())],
-            window: settings.window,
-        };
+        let request = settings.request(vec![
+            settings.layers.clone().unwrap_or(checkpoint.usual_layers()),
+        ]);
         let load = settings.load(&request);
         Ok(Self {
             encoder: sensedrift_encoder::Encoder::load(&checkpoint, load)?,

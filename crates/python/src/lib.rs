@@ -12,7 +12,6 @@ mod compare;
 mod comparison;
 mod encoder;
 mod options;
-mod type_based;
 
 use pyo3::prelude::*;
 
@@ -32,14 +31,12 @@ mod _native {
     use crate::comparison::Comparison;
     #[pymodule_export]
     use crate::encoder::Encoder;
-    #[pymodule_export]
-    use crate::type_based::TypeComparison;
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 
     #[pyfunction]
     fn main(py: Python, arguments: Vec<OsString>) -> u8 {
-        py.detach(|| sensedrift::cli::run(arguments))
+        py.detach(|| sensedrift::run(arguments))
     }
 }

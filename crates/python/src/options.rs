@@ -5,12 +5,15 @@ use std::ffi::OsString;
 use clap::{Args, Command, FromArgMatches};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
+use sensedrift_pipeline::settings::Settings;
+
+use crate::call::exception;
 
 /// A keyword with its values, as text.
 pub type Keyword = (String, Vec<OsString>);
 
-pub fn parse<T: Args + FromArgMatches>(keywords: Vec<Keyword>) -> PyResult<T> {
-    let mut command = T::augment_args(
+pub fn parse(keywords: Vec<Keyword>) -> PyResult<Settings> {
+    let mut command = Settings::augment_args(
         Command::new("")
             .no_binary_name(true)
             .disable_help_flag(true),
@@ -38,11 +41,13 @@ pub fn parse<T: Args + FromArgMatches>(keywords: Vec<Keyword>) -> PyResult<T> {
         }
     }
     let matches = command.try_get_matches_from(flags);
-    let parsed = matches.and_then(|matches| T::from_arg_matches(&matches));
-    parsed.map_err(|error| {
+    let parsed = matches.and_then(|matches| Ok((Settings::from_arg_matches(&matches)?, matches)));
+    let (settings, given) = parsed.map_err(|error| {
         // The first paragraph has the cause; the rest is advice on the command line.
         let text = error.to_string();
         let cause = text.split("\n\n").next().unwrap_or_default();
         PyValueError::new_err(cause.trim_start_matches("error: ").trim().to_owned())
-    })
+    })?;
+    settings.check(&given).map_err(exception)?;
+    Ok(settings)
 }

@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    sensedrift::cli::run(std::env::args_os()).into()
+    sensedrift::run(std::env::args_os()).into()
 }

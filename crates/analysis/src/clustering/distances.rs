@@ -3,7 +3,7 @@
 use faer::linalg::matmul::matmul;
 use faer::{Accum, MatMut, MatRef, Par};
 
-use crate::Vectors;
+use crate::vectors::Vectors;
 
 /// A squared distance below this share of the squared lengths is rounding error.
 const ROUNDING: f64 = 1e-13;

@@ -7,7 +7,8 @@
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-use super::{Distances, number_labels};
+use super::distances::Distances;
+use crate::labels::number_labels;
 
 const STARTS: usize = 10;
 const MAX_ROUNDS: usize = 300;

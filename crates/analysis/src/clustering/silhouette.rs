@@ -1,6 +1,7 @@
 //! The mean silhouette (Rousseeuw 1987).
 
-use super::{Distances, cluster_count};
+use super::distances::Distances;
+use crate::labels::cluster_count;
 
 /// From -1 to 1; `None` with fewer than two clusters. A point alone in its cluster counts as 0.
 pub fn silhouette(distances: &Distances, labels: &[u32]) -> Option<f64> {

@@ -1,6 +1,7 @@
 //! Agglomerative clustering by Ward's criterion (Ward 1963).
 
-use super::{Distances, labels_after};
+use super::distances::Distances;
+use crate::labels::labels_after;
 
 /// The whole tree of merges, which can be cut into any number of clusters.
 pub struct Ward {

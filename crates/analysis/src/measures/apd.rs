@@ -8,7 +8,7 @@ use rand::seq::index::sample;
 use rand_pcg::Pcg64Mcg;
 
 use super::cos::dot;
-use crate::Vectors;
+use crate::vectors::Vectors;
 
 /// The pairs that Laicher et al. (2021) draw within one period.
 const SAMPLED_PAIRS: usize = 10_000;

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::jsd;
-use crate::clustering::cluster_count;
+use super::jsd::jsd;
+use crate::labels::cluster_count;
 
 /// How many uses each cluster has in two periods.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,6 +1,6 @@
 //! The cosine distance between the periods' mean vectors (Kutuzov and Giulianelli 2020).
 
-use crate::Vectors;
+use crate::vectors::Vectors;
 
 pub fn cos(old: &Vectors, new: &Vectors) -> Option<f64> {
     cosine_distance(&old.mean(), &new.mean())

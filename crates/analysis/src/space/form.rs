@@ -6,15 +6,8 @@
 use faer::Side;
 use faer::linalg::solvers::Solve;
 
-use crate::Vectors;
-use crate::vectors::{add_scaled, dot};
-
-/// The ridge penalty, as a share of the mean variance of the spellings.
-const RIDGE: f32 = 0.3;
-/// A form may move a vector by this share of its length for each deviation of spelling.
-const REACH: f32 = 0.35;
-/// A form with this many uses is centred by half.
-const HALF_TRUST: f32 = 2.0;
+use crate::calibration::Calibration;
+use crate::vectors::{Vectors, add_scaled, dot};
 
 /// The forms of some uses.
 pub struct Forms<'a> {
@@ -31,11 +24,12 @@ pub struct FormCorrection {
 
 impl FormCorrection {
     /// Learns from the background how a form's mean vector follows from its spelling.
-    pub fn fit(background: &Vectors, forms: &Forms) -> Self {
+    pub fn fit(background: &Vectors, forms: &Forms, calibration: &Calibration) -> Self {
         let (means, _) = background.group_means(forms.of_use);
         let (inputs, width) = (forms.spellings.matrix(), forms.spellings.width());
         let mut gram = Vectors::product(inputs.transpose(), inputs);
-        let penalty = RIDGE * (0..width).map(|i| gram.row(i)[i]).sum::<f32>() / width as f32;
+        let penalty =
+            calibration.form_ridge * (0..width).map(|i| gram.row(i)[i]).sum::<f32>() / width as f32;
         (0..width).for_each(|i| gram.row_mut(i)[i] += penalty);
         let mut weights = Vectors::product(means.matrix().transpose(), inputs);
         // With no background the matrix is zero, and so are the weights.
@@ -46,7 +40,7 @@ impl FormCorrection {
     }
 
     /// Corrects the uses of one word.
-    pub fn apply(&self, vectors: &mut Vectors, forms: &Forms) {
+    pub fn apply(&self, vectors: &mut Vectors, forms: &Forms, calibration: &Calibration) {
         if forms.spellings.len() < 2 {
             return;
         }
@@ -67,8 +61,9 @@ impl FormCorrection {
             add_scaled(leftover, -1.0, &mean);
             add_scaled(leftover, -1.0, shift);
             let deviations = length(spellings.row(form)) / (spellings.width() as f32).sqrt();
-            let allowed = REACH * deviations * usual_length / length(leftover).max(1e-12);
-            let trust = counts[form] as f32 / (counts[form] as f32 + HALF_TRUST);
+            let allowed =
+                calibration.form_reach * deviations * usual_length / length(leftover).max(1e-12);
+            let trust = counts[form] as f32 / (counts[form] as f32 + calibration.form_half_trust);
             add_scaled(shift, trust.min(allowed), leftover);
         }
         vectors.subtract(&shifts, forms.of_use);

@@ -1,9 +1,19 @@
 //! What a head is trained to do, as gradients with respect to its unit-length outputs.
 
-use super::LabelledUse;
-use crate::Vectors;
 use crate::neighbours::share_out;
+use crate::vectors::Vectors;
 use crate::vectors::add_scaled;
+
+/// The labels of one training vector, each numbered from zero.
+#[derive(Clone, Copy, Debug)]
+pub struct LabelledUse {
+    pub lemma: u32,
+    /// Unique across lemmas.
+    pub sense: u32,
+    /// A broad class of meaning that many lemmas share, such as WordNet's supersenses.
+    pub class: Option<u32>,
+    pub document: u32,
+}
 
 /// Two uses of a lemma are as likely as not to share a sense at this cosine.
 const PAIR_MIDPOINT: f32 = 0.45;

@@ -8,9 +8,8 @@ use rand::distr::weighted::WeightedIndex;
 use rand::{Rng, RngCore, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-use super::head_loss::{add_class_gradient, pair_gradient};
-use crate::Vectors;
-use crate::vectors::{add_scaled, dot};
+use super::head_loss::{LabelledUse, add_class_gradient, pair_gradient};
+use crate::vectors::{Vectors, add_scaled, dot};
 
 const OUTPUTS: usize = 192;
 const DROPOUT: f32 = 0.1;
@@ -20,17 +19,6 @@ const LEMMAS_A_STEP: usize = 96;
 const USES_A_LEMMA: usize = 8;
 const LEARNING_RATE: f32 = 2e-3;
 const WEIGHT_DECAY: f32 = 0.05;
-
-/// The labels of one training vector, each numbered from zero.
-#[derive(Clone, Copy, Debug)]
-pub struct LabelledUse {
-    pub lemma: u32,
-    /// Unique across lemmas.
-    pub sense: u32,
-    /// A broad class of meaning that many lemmas share, such as WordNet's supersenses.
-    pub class: Option<u32>,
-    pub document: u32,
-}
 
 /// Returns the head's weights, a row per output; `None` if no lemma has two senses, or if
 /// `on_step` stops the training. `vectors` must be standardised.

@@ -1,7 +1,6 @@
 //! Finds what moves all words alike from period to period: spelling, OCR noise, genre.
 
-use crate::Vectors;
-use crate::vectors::{add_scaled, dot};
+use crate::vectors::{Vectors, add_scaled, dot};
 
 /// A shift for each period, from fitting `vector = form + period` to the background. Comparing
 /// each form with itself keeps a change of topics from passing for a shift.
@@ -10,10 +9,11 @@ pub fn period_shifts(
     forms: &[u32],
     periods: &[u32],
     period_count: usize,
+    design_effect: f32,
 ) -> Vectors {
     let mut shifts = Vectors::zeros(period_count, background.width());
     // A form that stays within one period says nothing about periods.
-    let mut first_period = vec![None; crate::clustering::cluster_count(forms)];
+    let mut first_period = vec![None; crate::labels::cluster_count(forms)];
     let mut is_shared = vec![false; first_period.len()];
     for (&form, &period) in forms.iter().zip(periods) {
         is_shared[form as usize] |= *first_period[form as usize].get_or_insert(period) != period;
@@ -33,11 +33,11 @@ pub fn period_shifts(
             .for_each(|(shift, mean)| add_scaled(shift, 1.0, mean));
     }
 
-    // Removing a shift that is only noise would plant a difference between the periods. Words of
-    // one sentence are not independent, so the noise is taken at twice its nominal size.
+    // Removing a shift that is only noise would plant a difference between the periods. So each
+    // gets James-Stein shrinkage.
     let variance = dot(residuals.values(), residuals.values()) / residuals.len().max(1) as f32;
     for (shift, count) in shifts.rows_mut().zip(counts) {
-        let noise = 2.0 * variance / count.max(1) as f32;
+        let noise = design_effect * variance / count.max(1) as f32;
         let kept = (1.0 - noise / dot(shift, shift).max(1e-12)).max(0.0);
         shift.iter_mut().for_each(|value| *value *= kept);
     }

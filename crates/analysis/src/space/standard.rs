@@ -1,14 +1,13 @@
 //! Gives every dimension mean 0 and deviation 1 over a background of other words.
 
-use crate::Vectors;
+use crate::vectors::Vectors;
 
 pub struct Standardiser {
     means: Vec<f32>,
     scales: Vec<f32>,
 }
 
-/// The weight, in vectors, of the belief that all dimensions vary alike. It keeps one that is
-/// constant in the background from blowing up.
+/// Shrinkage towards the mean variance, in vectors, so that a constant dimension does not blow up.
 const PRIOR: f32 = 0.01;
 
 impl Standardiser {
@@ -42,22 +41,5 @@ impl Standardiser {
                 *value = (*value - mean) * scale;
             }
         }
-    }
-}
-
-/// How large distances are in a space without a head, relative to one with: judged by how far
-/// apart the unit-length uses of one form lie.
-pub fn distance_scale(background: &Vectors, forms: &[u32]) -> f32 {
-    const IN_SENSE_SPACE: f32 = 0.35;
-    let (means, counts) = background.group_means(forms);
-    let (mut spread, mut freedom) = (0.0, 0);
-    for (mean, &count) in means.rows().zip(&counts).filter(|(_, count)| **count > 1) {
-        spread += count as f32 * (1.0 - crate::vectors::dot(mean, mean));
-        freedom += count - 1;
-    }
-    if freedom < 10 {
-        1.0
-    } else {
-        (spread / freedom as f32 / IN_SENSE_SPACE).max(1e-3)
     }
 }

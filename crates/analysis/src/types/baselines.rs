@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use rayon::prelude::*;
 
-use super::Text;
+use super::text::Text;
 use crate::measures::cosine_distance;
 
 /// The absolute difference between a word's shares of the running words.

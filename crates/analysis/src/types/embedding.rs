@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use rayon::prelude::*;
 
-use crate::Vectors;
+use crate::vectors::Vectors;
 
 /// Words whose neighbours are found with one matrix product.
 const BATCH: usize = 64;

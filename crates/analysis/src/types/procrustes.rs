@@ -1,8 +1,8 @@
 //! Orthogonal Procrustes (Schönemann 1966): the rotation that lays one embedding over another.
 
-use super::Embedding;
-use crate::Vectors;
+use super::embedding::Embedding;
 use crate::measures::cosine_distance;
+use crate::vectors::Vectors;
 
 /// Scales each vector to unit length, then moves the mean to the origin.
 pub fn centre(embedding: &mut Embedding) {

@@ -5,7 +5,7 @@ mod annealing;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use crate::clustering::{cluster_count, number_labels};
+use crate::labels::{cluster_count, number_labels};
 
 /// The middle of the scale from 1 (unrelated) to 4 (identical).
 const NEUTRAL: f64 = 2.5;

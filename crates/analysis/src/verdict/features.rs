@@ -3,21 +3,9 @@
 use faer::linalg::triangular_solve::solve_lower_triangular_in_place;
 use faer::{Par, Side};
 
-use crate::Vectors;
+use crate::calibration::Calibration;
 use crate::neighbours::{anchors, share_out};
-use crate::space::{Smoothing, denoise};
-use crate::vectors::dot;
-
-/// The cosine distance over which a use's share in another falls by a factor of e: among denoised
-/// uses, which show senses, and among the uses as they are, which also show finer shades.
-const BANDWIDTHS: [f32; 2] = [0.06, 0.12];
-/// Directions that hold more than this share of a word's variance all count alike in the test.
-const RIDGE: f32 = 0.025;
-/// Among n uses, noise alone fills directions with 1/n each, so this many of those are added.
-const NOISE_DIRECTIONS: f32 = 6.0;
-/// The variance given to how well a use fits in, on the scale of `RIDGE`.
-const FIT_WEIGHT: f32 = 0.025;
-const FIT_NEIGHBOURS: usize = 5;
+use crate::vectors::{Vectors, dot};
 
 /// Each use shared out among the uses near it. A period's mean is then a histogram over soft senses.
 pub(super) struct Histograms {
@@ -27,16 +15,16 @@ pub(super) struct Histograms {
 }
 
 impl Histograms {
-    pub fn of(vectors: &Vectors, scale: f32, seed: u64) -> Self {
+    pub fn of(vectors: &Vectors, denoised: &Vectors, bandwidths: [f32; 2], seed: u64) -> Self {
         let chosen = anchors(vectors.len(), seed);
-        let views = [&denoise(vectors, Smoothing::Light, scale, seed), vectors];
+        let views = [denoised, vectors];
         let mut features = Vectors::zeros(vectors.len(), views.len() * chosen.len());
-        for (index, (view, bandwidth)) in views.into_iter().zip(BANDWIDTHS).enumerate() {
+        for (index, (view, bandwidth)) in views.into_iter().zip(bandwidths).enumerate() {
             let similarities = view.dots(&view.select(chosen.iter().copied()));
             for (row, similarities) in features.rows_mut().zip(similarities.rows()) {
                 let shares = &mut row[index * chosen.len()..][..chosen.len()];
                 shares.copy_from_slice(similarities);
-                share_out(shares, bandwidth * scale);
+                share_out(shares, bandwidth);
             }
         }
         let bin_roots: Vec<f32> = features
@@ -62,24 +50,28 @@ impl Histograms {
         let sum: f32 = bins
             .map(|((old, new), root)| root * (old - new).powi(2) / (old + new).max(1e-12))
             .sum();
-        sum / 2.0 / BANDWIDTHS.len() as f32
+        sum / 4.0
     }
 }
 
-/// Where each use lies, and how well it fits in, so that a word's uses may either move or scatter.
-/// The distance between means is then a regularised Hotelling statistic, in which the word's usual
+/// Each use after whitening, with its local density, so that uses may either move or scatter. The
+/// distance between means is then a regularised Hotelling statistic, in which the word's usual
 /// polysemy does not drown a small new direction.
-pub(super) fn place_and_fit(vectors: &Vectors, documents: &[u64], seed: u64) -> Vectors {
+pub(super) fn whitened(
+    vectors: &Vectors,
+    documents: &[u64],
+    calibration: &Calibration,
+    seed: u64,
+) -> Vectors {
     let mut offsets = vectors.clone();
     offsets.centre_groups(&vec![0; vectors.len()]);
     let (count, width) = (vectors.len() as f32, vectors.width());
     // The floors keep rounding error from being scaled up where all uses are alike.
     let spread = (dot(offsets.values(), offsets.values()) / count).max(1e-6);
     let mut covariance = Vectors::product(offsets.matrix().transpose(), offsets.matrix());
-    covariance
-        .values_mut()
-        .iter_mut()
-        .for_each(|value| *value /= count * RIDGE + NOISE_DIRECTIONS);
+    covariance.values_mut().iter_mut().for_each(|value| {
+        *value /= count * calibration.whitening_ridge + calibration.whitening_noise
+    });
     (0..width).for_each(|axis| covariance.row_mut(axis)[axis] += spread);
     if let Ok(factors) = covariance.matrix().llt(Side::Lower) {
         solve_lower_triangular_in_place(
@@ -89,29 +81,34 @@ pub(super) fn place_and_fit(vectors: &Vectors, documents: &[u64], seed: u64) -> 
         );
     }
 
-    let fits = fits(vectors, documents, seed);
-    let mean = fits.iter().sum::<f32>() / count;
-    let variance = fits.iter().map(|fit| (fit - mean).powi(2)).sum::<f32>() / count;
-    let weight = (FIT_WEIGHT / variance.max(1e-6)).sqrt();
-    let rows = offsets.rows().zip(fits);
-    let features = rows.flat_map(|(row, fit)| row.iter().copied().chain([weight * (fit - mean)]));
+    let densities = densities(vectors, documents, calibration.density_neighbours, seed);
+    let mean = densities.iter().sum::<f32>() / count;
+    let variance = densities
+        .iter()
+        .map(|density| (density - mean).powi(2))
+        .sum::<f32>()
+        / count;
+    let weight = (calibration.density_weight / variance.max(1e-6)).sqrt();
+    let rows = offsets.rows().zip(densities);
+    let features =
+        rows.flat_map(|(row, density)| row.iter().copied().chain([weight * (density - mean)]));
     Vectors::new(features.collect(), width + 1)
 }
 
 /// Each use's mean cosine with its nearest neighbours in other documents.
-fn fits(vectors: &Vectors, documents: &[u64], seed: u64) -> Vec<f32> {
+fn densities(vectors: &Vectors, documents: &[u64], neighbours: usize, seed: u64) -> Vec<f32> {
     let chosen = anchors(vectors.len(), seed);
     let similarities = vectors.dots(&vectors.select(chosen.iter().copied()));
-    let fit = |(row, document): (&[f32], &u64)| {
+    let density = |(row, document): (&[f32], &u64)| {
         // Worst first.
-        let mut nearest = [0.0f32; FIT_NEIGHBOURS];
+        let mut nearest = vec![0.0f32; neighbours];
         for (&similarity, &other) in row.iter().zip(&chosen) {
             if similarity > nearest[0] && documents[other] != *document {
                 nearest[0] = similarity;
                 nearest.sort_unstable_by(f32::total_cmp);
             }
         }
-        nearest.iter().sum::<f32>() / FIT_NEIGHBOURS as f32
+        nearest.iter().sum::<f32>() / neighbours as f32
     };
-    similarities.rows().zip(documents).map(fit).collect()
+    similarities.rows().zip(documents).map(density).collect()
 }

@@ -4,15 +4,12 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_pcg::Pcg64Mcg;
 
-use crate::Vectors;
-use crate::clustering::{cluster_count, number_labels};
+use crate::labels::{cluster_count, number_labels};
+use crate::vectors::Vectors;
 use crate::vectors::{add_scaled, dot};
 
 /// Beyond this many documents in a period they are pooled at random, to bound the cost.
-const MAX_BLOCKS: usize = 250;
-/// How alike two uses in a document are taken to be. A document with n uses weighs
-/// n / (1 + LIKENESS × (n - 1)), so that a long text on one topic does not drown the rest.
-const LIKENESS: f32 = 0.3;
+const MAX_UNITS: usize = 250;
 /// A difference this small is rounding error.
 const TIE: f64 = 1e-7;
 const BATCH: usize = 250;
@@ -20,14 +17,14 @@ const BATCH: usize = 250;
 const ENOUGH_HITS: usize = 25;
 
 /// The documents of both periods, old first.
-pub(super) struct Blocks {
+pub(super) struct Units {
     means: Vectors,
     /// In independent uses.
     sizes: Vec<f32>,
     old_count: usize,
 }
 
-pub(super) struct Test {
+pub(crate) struct Test {
     /// The statistic less its mean over permutations.
     pub excess: f64,
     pub null_deviation: f64,
@@ -35,11 +32,11 @@ pub(super) struct Test {
     pub p_is_capped: bool,
 }
 
-impl Blocks {
+impl Units {
     /// `features` has the old period's rows and then the new one's.
-    pub fn new(features: &Vectors, documents: [&[u64]; 2], seed: u64) -> Self {
+    pub fn new(features: &Vectors, documents: [&[u64]; 2], correlation: f32, seed: u64) -> Self {
         let mut random = Pcg64Mcg::seed_from_u64(seed);
-        let mut blocks = Self {
+        let mut units = Self {
             means: Vectors::zeros(0, features.width()),
             sizes: Vec::new(),
             old_count: 0,
@@ -50,41 +47,42 @@ impl Blocks {
             labels
                 .iter()
                 .for_each(|&label| lengths[label as usize] += 1.0);
-            let mut block_of: Vec<usize> =
-                (0..lengths.len()).map(|index| index % MAX_BLOCKS).collect();
-            block_of.shuffle(&mut random);
+            let mut unit_of: Vec<usize> =
+                (0..lengths.len()).map(|index| index % MAX_UNITS).collect();
+            unit_of.shuffle(&mut random);
 
-            let mut sizes = vec![0.0; lengths.len().min(MAX_BLOCKS)];
+            let mut sizes = vec![0.0; lengths.len().min(MAX_UNITS)];
             let mut sums = Vectors::zeros(sizes.len(), features.width());
             for (&label, row) in labels.iter().zip(&mut rows) {
-                let (block, length) = (block_of[label as usize], lengths[label as usize]);
-                let weight = 1.0 / (1.0 + LIKENESS * (length - 1.0));
-                add_scaled(sums.row_mut(block), weight, row);
-                sizes[block] += weight;
+                let (unit, length) = (unit_of[label as usize], lengths[label as usize]);
+                // Kish's design effect, so that a long text on one topic does not drown the rest.
+                let weight = 1.0 / (1.0 + correlation * (length - 1.0));
+                add_scaled(sums.row_mut(unit), weight, row);
+                sizes[unit] += weight;
             }
             for (sum, size) in sums.rows_mut().zip(&sizes) {
                 sum.iter_mut().for_each(|value| *value /= size);
-                blocks.means.push(sum);
+                units.means.push(sum);
             }
-            blocks.old_count = blocks.sizes.len();
-            blocks.sizes.extend(sizes);
+            units.old_count = units.sizes.len();
+            units.sizes.extend(sizes);
         }
-        blocks
+        units
     }
 
     fn periods(&self) -> [std::ops::Range<usize>; 2] {
         [0..self.old_count, self.old_count..self.sizes.len()]
     }
 
-    /// Each block of a period with its share of the period's uses.
+    /// Each unit of a period with its share of the period's uses.
     fn weighted(&self, period: std::ops::Range<usize>) -> impl Iterator<Item = (f32, &[f32])> {
         let total: f32 = self.sizes[period.clone()].iter().sum();
-        period.map(move |block| (self.sizes[block] / total, self.means.row(block)))
+        period.map(move |unit| (self.sizes[unit] / total, self.means.row(unit)))
     }
 
-    fn mean_of(&self, blocks: std::ops::Range<usize>) -> Vec<f32> {
+    fn mean_of(&self, units: std::ops::Range<usize>) -> Vec<f32> {
         let mut mean = vec![0.0; self.means.width()];
-        self.weighted(blocks)
+        self.weighted(units)
             .for_each(|(share, row)| add_scaled(&mut mean, share, row));
         mean
     }
@@ -116,11 +114,11 @@ impl Blocks {
             .rows_mut()
             .for_each(|row| add_scaled(row, -1.0, &centre));
         let mut gram = centred.dots(&centred);
-        (0..count).for_each(|block| gram.row_mut(block)[block] = 0.0);
+        (0..count).for_each(|unit| gram.row_mut(unit)[unit] = 0.0);
         let total: f32 = self.sizes.iter().sum();
-        // Weights that take the mean of the `chosen` blocks less that of the rest.
+        // Weights that take the mean of the `chosen` units less that of the rest.
         let contrast = |chosen: &[usize], weights: &mut [f32]| {
-            let inside: f32 = chosen.iter().map(|&block| self.sizes[block]).sum();
+            let inside: f32 = chosen.iter().map(|&unit| self.sizes[unit]).sum();
             let outside = -(total - inside).recip();
             weights
                 .iter_mut()
@@ -128,7 +126,7 @@ impl Blocks {
                 .for_each(|(weight, size)| *weight = size * outside);
             chosen
                 .iter()
-                .for_each(|&block| weights[block] = self.sizes[block] / inside);
+                .for_each(|&unit| weights[unit] = self.sizes[unit] / inside);
         };
         let statistics = |contrasts: &Vectors| -> Vec<f64> {
             let products = contrasts.dots(&gram);

@@ -5,10 +5,10 @@ use rand_pcg::Pcg64Mcg;
 use sensedrift_analysis::Vectors;
 use sensedrift_analysis::measures::{apd, cos};
 use sensedrift_analysis::space::{
-    FormCorrection, Forms, LabelledUse, Smoothing, Standardiser, denoise, period_shifts, train_head,
+    FormCorrection, Forms, LabelledUse, Standardiser, denoise, period_shifts, train_head,
 };
 
-use crate::verdict::uses_of;
+use crate::verdict::{USUAL, uses_of};
 
 fn noise(rows: usize, width: usize, seed: u64) -> Vectors {
     let mut random = Pcg64Mcg::seed_from_u64(seed);
@@ -52,14 +52,14 @@ fn a_shift_of_all_words_is_found_but_a_change_of_topic_is_not() {
     for ((row, &form), &period) in vectors.rows_mut().zip(&forms).zip(&periods) {
         (row[0], row[1]) = (row[0] + 5.0 * form as f32, row[1] + period as f32);
     }
-    let shifts = period_shifts(&vectors, &forms, &periods, 2);
+    let shifts = period_shifts(&vectors, &forms, &periods, 2, 2.0);
     let moved = |column: usize| shifts.row(1)[column] - shifts.row(0)[column];
     assert!(
         moved(0).abs() < 0.1 && (moved(1) - 1.0).abs() < 0.1,
         "{shifts:?}"
     );
     assert!(
-        period_shifts(&noise(2000, 64, 2), &forms, &periods, 2)
+        period_shifts(&noise(2000, 64, 2), &forms, &periods, 2, 2.0)
             .values()
             .iter()
             .all(|&value| value == 0.0)
@@ -80,6 +80,7 @@ fn form_correction_removes_spelling_and_keeps_a_sense_that_comes_with_a_form() {
             spellings,
             of_use: &(0..300).collect::<Vec<_>>(),
         },
+        USUAL,
     );
     let [same_sense, other_sense] = [0, 1].map(|second_sense| {
         let mut vectors = uses_of(
@@ -99,6 +100,7 @@ fn form_correction_removes_spelling_and_keeps_a_sense_that_comes_with_a_form() {
                 spellings: &spellings.select([0, 1]),
                 of_use,
             },
+            USUAL,
         );
         let [old, new] = halves(&vectors);
         cos(&old, &new).unwrap()
@@ -119,7 +121,12 @@ fn denoising_tightens_senses_and_keeps_them_apart() {
     vectors.normalise();
     let ([before, _], [after, other]) = (
         halves(&vectors),
-        halves(&denoise(&vectors, Smoothing::Light, 1.0, 1)),
+        halves(&denoise(
+            &vectors,
+            USUAL.light_bandwidth,
+            USUAL.isolation,
+            1,
+        )),
     );
     assert!(apd(&after, &after).unwrap() < apd(&before, &before).unwrap() / 10.0);
     assert!(apd(&after, &other).unwrap() > 0.9);

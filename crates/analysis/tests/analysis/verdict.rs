@@ -1,9 +1,10 @@
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
-use sensedrift_analysis::verdict::{
-    Evidence, PeriodUses, TestOptions, assess, documents_or_blocks, q_values,
-};
+use sensedrift_analysis::calibration::Calibration;
+use sensedrift_analysis::verdict::{Evidence, PairTest, PeriodUses, permutation_units, q_values};
 use sensedrift_analysis::{Vectors, senses};
+
+pub const USUAL: &Calibration = &Calibration::DEFAULT;
 
 /// Unit vectors close to the axis of each sense.
 pub fn uses_of(senses: &[usize], random: &mut Pcg64Mcg) -> Vectors {
@@ -24,26 +25,14 @@ pub fn uses_of(senses: &[usize], random: &mut Pcg64Mcg) -> Vectors {
 /// `per_document` uses in a row share a document.
 fn evidence(old: &[usize], new: &[usize], per_document: u64, seed: u64) -> Evidence {
     let random = &mut Pcg64Mcg::seed_from_u64(seed);
-    let sides = [old, new].map(|senses| {
-        (
-            uses_of(senses, random),
-            (0..senses.len() as u64)
-                .map(|index| index / per_document)
-                .collect::<Vec<_>>(),
-        )
+    let sides = [old, new].map(|senses| PeriodUses {
+        vectors: uses_of(senses, random),
+        units: (0..senses.len() as u64)
+            .map(|index| index / per_document)
+            .collect(),
     });
-    let [old, new] = sides
-        .each_ref()
-        .map(|(vectors, documents)| PeriodUses { vectors, documents });
-    assess(
-        old,
-        new,
-        TestOptions {
-            scale: 1.0,
-            max_permutations: 1000,
-            seed,
-        },
-    )
+    let test = PairTest::new(&sides, USUAL, seed);
+    test.assess(&senses::denoised(&test.both, USUAL, seed), 1000)
 }
 
 #[test]
@@ -114,13 +103,16 @@ fn q_values_match_scipy() {
 
 #[test]
 fn a_single_document_is_cut_into_runs_of_neighbours() {
-    let (blocks, was_cut) =
-        documents_or_blocks(&(0..400).map(|position| (7, position)).collect::<Vec<_>>());
-    assert!(was_cut && blocks.chunk_by(u64::eq).all(|run| run.len() == 10));
-    let (documents, was_cut) = documents_or_blocks(
+    let (stretches, was_cut) = permutation_units(
+        &(0..400).map(|position| (7, position)).collect::<Vec<_>>(),
+        USUAL,
+    );
+    assert!(was_cut && stretches.chunk_by(u64::eq).all(|run| run.len() == 10));
+    let (documents, was_cut) = permutation_units(
         &(0..400)
             .map(|position| (position as u32 % 20, position))
             .collect::<Vec<_>>(),
+        USUAL,
     );
     assert!(!was_cut && documents[0] == documents[20]);
 }
@@ -133,7 +125,7 @@ fn senses_come_out_as_planted_even_if_there_is_one() {
         [0, 0, 0, 1, 1, 2].repeat(10),
         [0, 0, 1].repeat(400),
     ] {
-        let found = senses::induce(&uses_of(&planted, random), 1.0, 1);
+        let found = senses::induce(&uses_of(&planted, random), USUAL, 1);
         assert!(
             found
                 .iter()

@@ -1,4 +1,4 @@
-use sensedrift::papers::Evaluation;
+use sensedrift_papers::Evaluation;
 
 use crate::support::{Desk, data};
 

@@ -1,6 +1,6 @@
-use sensedrift::papers::{Bias, Sweep};
 use sensedrift_analysis::bias::Factor;
 use sensedrift_analysis::measures::Measure;
+use sensedrift_papers::{Bias, Sweep};
 
 use crate::support::{Desk, data};
 

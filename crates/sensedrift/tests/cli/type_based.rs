@@ -100,7 +100,11 @@ fn options_that_cannot_work_are_refused() {
     );
     desk.fails(
         &format!("{COMPARE} --method sgns --layers 12"),
-        "cannot be used with",
+        "--layers has no effect",
+    );
+    desk.fails(
+        &format!("{COMPARE} --method frequency --epochs 2"),
+        "--epochs has no effect",
     );
     desk.fails(&format!("{COMPARE} --epochs 2"), "--method");
 }

@@ -52,22 +52,68 @@ fn results_among_the_inputs_are_not_read_back() {
     );
 }
 
+/// The states that a kill between two renames leaves: some files still staged, and none of the old.
 #[test]
-fn a_commit_cut_short_is_finished_by_the_next_run() {
+fn a_save_cut_short_is_finished_by_whoever_comes_next() {
     let desk = Desk::new();
     let compare = format!("compare {EXAMPLE} --model tiny --out out");
     desk.run(&compare);
-    let whole = listing(&desk, "out");
-    fs::create_dir_all(desk.path("out/.sensedrift-partial/files")).unwrap();
-    for (name, place) in [(".sensedrift-files.json", ""), ("run.json", "files/")] {
-        fs::rename(
-            desk.path(&format!("out/{name}")),
-            desk.path(&format!("out/.sensedrift-partial/{place}{name}")),
-        )
-        .unwrap();
+    desk.write("gold.txt", "mouse 4\ncloud 3\nbread 2\nhorse 1\n");
+    let (whole, scores) = (listing(&desk, "out"), desk.read("out/scores.tsv"));
+    for (staged, next) in (1..whole.len()).zip(
+        [&*compare, "show out", "evaluate out gold.txt"]
+            .iter()
+            .cycle(),
+    ) {
+        fs::create_dir_all(desk.path("out/.sensedrift-partial/files")).unwrap();
+        for (index, name) in whole[..=staged].iter().enumerate() {
+            let place = if index == 0 { "" } else { "files/" };
+            fs::rename(
+                desk.path(&format!("out/{name}")),
+                desk.path(&format!("out/.sensedrift-partial/{place}{name}")),
+            )
+            .unwrap();
+        }
+        desk.run(next);
+        assert_eq!(
+            (listing(&desk, "out"), desk.read("out/scores.tsv")),
+            (whole.clone(), scores.clone())
+        );
     }
-    desk.run(&compare);
-    assert_eq!(listing(&desk, "out"), whole);
+}
+
+#[test]
+fn of_several_runs_into_one_new_folder_the_others_are_told_why() {
+    let desk = Desk::new();
+    for round in 0..5 {
+        let line = format!("compare {EXAMPLE} --model tiny --out {round}/out");
+        let run = || desk.command(&line).output().unwrap();
+        let ends = std::thread::scope(|scope| {
+            [(); 4]
+                .map(|()| scope.spawn(run))
+                .map(|thread| thread.join().unwrap())
+        });
+        for failed in ends.iter().filter(|end| !end.status.success()) {
+            let said = String::from_utf8_lossy(&failed.stderr);
+            assert!(said.contains("another run is writing there"), "{said}");
+        }
+        desk.run(&format!("show {round}/out"));
+    }
+}
+
+#[test]
+fn an_option_that_would_have_no_effect_is_refused() {
+    let desk = Desk::new();
+    for (command, options, expected) in [
+        ("compare", "--model tiny --space sense", "has none"),
+        ("compare", "--label top:3", "--label has no effect"),
+        ("extract", "--model tiny", "--model has no effect"),
+        ("embed", "--measure cos", "--measure has no effect"),
+        ("bias", "--method sgns", "--method has no effect"),
+    ] {
+        let said = desk.fail(&format!("{command} {EXAMPLE} {options}"));
+        assert!(said.contains(expected), "{said}");
+    }
 }
 
 /// A limit on file size makes writes fail as they do on a full disk.

@@ -1,6 +1,6 @@
 //! With the default model and its head.
 
-use sensedrift::Comparison;
+use sensedrift_pipeline::result::Comparison;
 
 use super::*;
 
@@ -80,7 +80,8 @@ fn semcor_is_read_for_training() {
         ("said", "say%2", Some(32))
     );
     assert!(
-        sensedrift::Head::built_in()
+        sensedrift_pipeline::preset::DEFAULT
+            .head()
             .unwrap()
             .info
             .notices

@@ -1,6 +1,14 @@
-use sensedrift::Comparison;
+use sensedrift_pipeline::result::{Comparison, RESULT_FILES};
 
 use super::*;
+
+fn save_again(from: &Path, to: &Path) {
+    let comparison = Comparison::load(from).unwrap();
+    let report = sensedrift_report::page(&comparison);
+    comparison
+        .save(Comparison::output(to).unwrap(), report)
+        .unwrap();
+}
 
 #[test]
 fn scores_have_the_promised_columns_and_keep_unscored_words() {
@@ -113,11 +121,8 @@ fn a_saved_result_opens_whole() {
     desk.run(&format!(
         "compare {EXAMPLE} --model tiny --measure jsd --out out"
     ));
-    Comparison::load(&desk.path("out"))
-        .unwrap()
-        .save(&desk.path("again"))
-        .unwrap();
-    for file in sensedrift::compare::RESULT_FILES {
+    save_again(&desk.path("out"), &desk.path("again"));
+    for file in RESULT_FILES {
         assert!(
             desk.read(&format!("out/{file}")) == desk.read(&format!("again/{file}")),
             "{file}"
@@ -132,14 +137,39 @@ fn a_result_in_format_1_opens() {
         Desk::new(),
         repository("crates/sensedrift/tests/compare/format-1"),
     );
-    Comparison::load(&stored)
-        .unwrap()
-        .save(&desk.path("out"))
-        .unwrap();
+    save_again(&stored, &desk.path("out"));
     assert_eq!(
         desk.read("out/scores.tsv"),
         fs::read_to_string(stored.join("scores.tsv")).unwrap()
     );
+}
+
+/// This folder too was written by the first release.
+#[test]
+fn a_type_based_result_in_format_1_opens() {
+    let (desk, stored) = (
+        Desk::new(),
+        repository("crates/sensedrift/tests/compare/format-1-sgns"),
+    );
+    save_again(&stored, &desk.path("out"));
+    save_again(&desk.path("out"), &desk.path("again"));
+    for file in ["scores.tsv", "vectors/1900.vec", "vectors/2020.vec"] {
+        assert_eq!(
+            desk.read(&format!("again/{file}")),
+            fs::read_to_string(stored.join(file)).unwrap()
+        );
+    }
+    let lines = |text: String| {
+        text.lines()
+            .map(String::from)
+            .collect::<std::collections::BTreeSet<_>>()
+    };
+    assert_eq!(
+        lines(desk.read("again/neighbours.tsv")),
+        lines(fs::read_to_string(stored.join("neighbours.tsv")).unwrap())
+    );
+    assert_eq!(desk.json("again/run.json")["settings"]["dimensions"], 4);
+    assert!(desk.run("show again mouse").contains(" → "));
 }
 
 #[test]

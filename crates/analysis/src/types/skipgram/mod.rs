@@ -17,11 +17,12 @@ use rand_pcg::Pcg64Mcg;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Embedding, Text};
-use crate::Vectors;
+use super::embedding::Embedding;
+use super::text::Text;
+use crate::vectors::Vectors;
 use noise::Noise;
-use rows::{Rows, SharedRows};
-use worker::Worker;
+use rows::Rows;
+use worker::{Model, Worker};
 
 const FIRST_RATE: f32 = 0.025;
 const LAST_RATE: f32 = 0.0001;
@@ -56,16 +57,6 @@ impl Default for SkipGram {
     }
 }
 
-/// What the workers share.
-struct Model<'a> {
-    options: SkipGram,
-    /// Per word number, its row and its chance of being kept.
-    lookup: Vec<(u32, f32)>,
-    noise: Noise,
-    inputs: SharedRows<'a>,
-    outputs: SharedRows<'a>,
-}
-
 impl SkipGram {
     /// Trains on `workers` threads of the current pool. `go_on` hears of the running words just
     /// read, and can end training early.
@@ -97,7 +88,10 @@ impl SkipGram {
                 .fill_with(|| random.random_range(-1.0..1.0) / width as f32);
         }
         let model = Model {
-            options,
+            dimensions: self.dimensions,
+            window: self.window,
+            negatives: self.negatives,
+            epochs: self.epochs,
             lookup: self.lookup(text, &words),
             noise: Noise::new(words.iter().map(|word| text.count(*word))),
             inputs: inputs.share(),
@@ -139,7 +133,7 @@ fn work(
     go_on: &(dyn Fn(u64) -> bool + Sync),
 ) {
     let mut worker = Worker::new(model, seed);
-    let (batches, epochs) = (text.ends.len().div_ceil(BATCH), model.options.epochs);
+    let (batches, epochs) = (text.sentences().len().div_ceil(BATCH), model.epochs);
     loop {
         let batch = next_batch.fetch_add(1, Ordering::Relaxed);
         if batch >= batches * epochs {
@@ -147,10 +141,10 @@ fn work(
         }
         let (epoch, first) = (batch / batches, batch % batches * BATCH);
         let mut read = 0;
-        for index in first..text.ends.len().min(first + BATCH) {
+        for index in first..text.sentences().len().min(first + BATCH) {
             let sentence = text.sentence(index);
             let within =
-                (text.ends[index] - sentence.len()) as f32 / text.words.len().max(1) as f32;
+                (text.ends[index] - sentence.len()) as f32 / text.running_words().max(1) as f32;
             let done = (epoch as f32 + within) / epochs as f32;
             worker.train(sentence, FIRST_RATE + (LAST_RATE - FIRST_RATE) * done);
             read += sentence.len() as u64;

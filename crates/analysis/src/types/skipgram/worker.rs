@@ -7,9 +7,22 @@ use rand_pcg::Pcg64Mcg;
 use rten_simd::ops::NumOps;
 use rten_simd::{Isa, SimdOp};
 
-use super::Model;
 use super::kernel::{self, GROUP};
-use super::rows::Rows;
+use super::noise::Noise;
+use super::rows::{Rows, SharedRows};
+
+/// What the workers share.
+pub(super) struct Model<'a> {
+    pub dimensions: usize,
+    pub window: usize,
+    pub negatives: usize,
+    pub epochs: usize,
+    /// Per word number, its row and its chance of being kept.
+    pub lookup: Vec<(u32, f32)>,
+    pub noise: Noise,
+    pub inputs: SharedRows<'a>,
+    pub outputs: SharedRows<'a>,
+}
 
 /// Context words that share their negatives. More is faster, but makes the vectors noisier.
 const SHARING: usize = 3;
@@ -37,7 +50,7 @@ pub(super) struct Worker<'a, 'rows> {
 
 impl<'a, 'rows> Worker<'a, 'rows> {
     pub fn new(model: &'a Model<'rows>, seed: u64) -> Self {
-        let (ring, width) = (2 * model.options.window + 1, model.options.dimensions);
+        let (ring, width) = (2 * model.window + 1, model.dimensions);
         let logit =
             |step: usize| ((step as f32 + 0.5) / SIGMOID_STEPS as f32 * 2.0 - 1.0) * MAX_LOGIT;
         Self {
@@ -71,7 +84,7 @@ impl<'a, 'rows> Worker<'a, 'rows> {
 
     #[inline(always)]
     fn ring_place(&self, position: usize) -> usize {
-        position % (2 * self.model.options.window + 1)
+        position % (2 * self.model.window + 1)
     }
 
     #[inline(always)]
@@ -94,7 +107,7 @@ impl<'a, 'rows> Worker<'a, 'rows> {
     }
 
     fn choose_contexts(&mut self, middle: usize) {
-        let reach = self.random.random_range(1..=self.model.options.window);
+        let reach = self.random.random_range(1..=self.model.window);
         self.contexts.clear();
         for position in middle.saturating_sub(reach)..self.sentence.len().min(middle + reach + 1) {
             if position != middle {
@@ -106,7 +119,7 @@ impl<'a, 'rows> Worker<'a, 'rows> {
     fn draw_targets(&mut self, middle: usize) {
         self.targets.clear();
         self.targets.push(self.sentence[middle]);
-        for _ in 0..self.model.options.negatives {
+        for _ in 0..self.model.negatives {
             let negative = self.model.noise.draw(&mut self.random);
             if negative != self.sentence[middle] {
                 self.targets.push(negative);
@@ -164,7 +177,7 @@ impl SimdOp for &mut Worker<'_, '_> {
 
     #[inline(always)]
     fn eval<I: Isa>(self, isa: I) {
-        let (length, reach) = (self.sentence.len(), self.model.options.window);
+        let (length, reach) = (self.sentence.len(), self.model.window);
         for ahead in 0..length + 2 * reach {
             if ahead < length {
                 self.fetch(ahead);

@@ -1,0 +1,118 @@
+//! A space, fitted to the ordinary words of the user's texts.
+
+use super::denoise::denoise;
+use super::form::{FormCorrection, Forms};
+use super::period::period_shifts;
+use super::standard::Standardiser;
+use crate::calibration::Calibration;
+use crate::labels::first_rows;
+use crate::vectors::{Vectors, dot};
+
+/// Uses of ordinary words, as the model gave them.
+pub struct Background<'a> {
+    pub vectors: Vectors,
+    /// Rows that are spelt alike have the same number.
+    pub forms: &'a [u32],
+    pub periods: &'a [u32],
+    pub period_count: usize,
+}
+
+/// How far a space goes.
+#[derive(Clone, Copy)]
+pub enum Steps<'a> {
+    Raw,
+    Standard,
+    /// With a head, and the forms of the background.
+    Sense(&'a Vectors, &'a Forms<'a>),
+}
+
+pub struct Space {
+    standardiser: Option<Standardiser>,
+    sense: Option<SenseSteps>,
+    /// With its distances scaled to this space.
+    pub calibration: Calibration,
+    /// At unit length.
+    pub background: Vectors,
+}
+
+struct SenseSteps {
+    head: Vectors,
+    period_shifts: Vectors,
+    correction: FormCorrection,
+}
+
+impl Space {
+    pub fn fit(background: Background, steps: Steps, calibration: Calibration) -> Self {
+        let Background {
+            mut vectors,
+            forms,
+            periods,
+            period_count,
+        } = background;
+        // One use of each form, so that the commonest words do not set the centre.
+        let standardiser = (!matches!(steps, Steps::Raw))
+            .then(|| Standardiser::fit(&vectors.select(first_rows(forms))))
+            .inspect(|standardiser| standardiser.apply(&mut vectors));
+        let mut sense = None;
+        if let Steps::Sense(head, spelt) = steps {
+            vectors = vectors.dots(head);
+            let design_effect = calibration.background_design_effect;
+            let period_shifts =
+                period_shifts(&vectors, forms, periods, period_count, design_effect);
+            vectors.subtract(&period_shifts, periods);
+            sense = Some(SenseSteps {
+                head: head.clone(),
+                period_shifts,
+                correction: FormCorrection::fit(&vectors, spelt, &calibration),
+            });
+        }
+        vectors.normalise();
+        let measured = same_form_distance(&vectors, forms).filter(|_| sense.is_none());
+        Self {
+            standardiser,
+            sense,
+            calibration: measured.map_or(calibration, |distance| calibration.scaled_to(distance)),
+            background: vectors,
+        }
+    }
+
+    /// One word's uses in this space, at unit length. Only the sense space needs their `forms`.
+    pub fn place(&self, mut vectors: Vectors, periods: &[u32], forms: Option<&Forms>) -> Vectors {
+        if let Some(standardiser) = &self.standardiser {
+            standardiser.apply(&mut vectors);
+        }
+        if let Some((steps, forms)) = self.sense.as_ref().zip(forms) {
+            vectors = vectors.dots(&steps.head);
+            vectors.subtract(&steps.period_shifts, periods);
+            steps
+                .correction
+                .apply(&mut vectors, forms, &self.calibration);
+        }
+        vectors.normalise();
+        vectors
+    }
+
+    /// Placed uses as the literature's measures take them: denoised in the sense space only.
+    pub fn for_measures(&self, placed: &Vectors, seed: u64) -> Vectors {
+        let Calibration {
+            strong_bandwidth,
+            isolation,
+            ..
+        } = self.calibration;
+        match self.sense {
+            Some(_) => denoise(placed, strong_bandwidth, isolation, seed),
+            None => placed.clone(),
+        }
+    }
+}
+
+/// The mean cosine distance between two unit-length uses of one form, if enough forms recur.
+fn same_form_distance(background: &Vectors, forms: &[u32]) -> Option<f32> {
+    let (means, counts) = background.group_means(forms);
+    let (mut spread, mut freedom) = (0.0, 0);
+    for (mean, &count) in means.rows().zip(&counts).filter(|(_, count)| **count > 1) {
+        spread += count as f32 * (1.0 - dot(mean, mean));
+        freedom += count - 1;
+    }
+    (freedom >= 10).then(|| spread / freedom as f32)
+}

@@ -1,0 +1,169 @@
+//! A result folder: writing it, and opening it again.
+
+use std::fs::File;
+use std::io::BufReader;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use sensedrift_analysis::findings::{Sense, WordResult};
+use sensedrift_corpus::{Sample, UsesWriter, Word};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::comparison::Comparison;
+use super::format_1;
+use super::run::{FORMAT, Run};
+use super::word_vectors::WordVectorFiles;
+use crate::output::{self, Output};
+
+pub const RESULT_FILES: [&str; 5] = [
+    "scores.tsv",
+    "report.html",
+    "senses.tsv",
+    "result.json",
+    "run.json",
+];
+
+/// The contents of `result.json`.
+#[derive(Serialize, Deserialize)]
+struct Details<S, W> {
+    sample: S,
+    words: W,
+}
+
+impl Comparison {
+    /// Claims `folder` for a result, so that a long run cannot be wasted.
+    pub fn output(folder: &Path) -> Result<Output> {
+        Output::begin(folder, "compare", &RESULT_FILES)
+    }
+
+    /// Writes all its files, or none.
+    pub fn save(&self, output: Output, report: Option<String>) -> Result<()> {
+        for (name, table) in self
+            .table_names()
+            .into_iter()
+            .filter_map(|name| Some((name, self.table(name)?)))
+        {
+            output.write_text(&format!("{name}.tsv"), &table.to_tsv())?;
+        }
+        if self.run.method.is_none() {
+            output.write("senses.tsv", |file| {
+                let mut writer = UsesWriter::new(file, &["sense"])?;
+                for (word, result) in self.sample.words.iter().zip(&self.words) {
+                    for (word_use, found) in word.uses.iter().zip(&result.uses) {
+                        let sense = found.map(|found| (found.sense + 1).to_string());
+                        writer.write(
+                            &self.sample,
+                            word,
+                            word_use,
+                            &[&sense.unwrap_or_default()],
+                        )?;
+                    }
+                }
+                Ok(())
+            })?;
+        }
+        self.vectors
+            .iter()
+            .try_for_each(|vectors| vectors.write(&output, &self.run.periods))?;
+        let details = Details {
+            sample: &self.sample,
+            words: &self.words,
+        };
+        output.write("result.json", |file| {
+            Ok(serde_json::to_writer(file, &details)?)
+        })?;
+        report
+            .iter()
+            .try_for_each(|report| output.write_text("report.html", report))?;
+        output.write_json("run.json", &self.run)?;
+        output.commit()
+    }
+
+    /// Opens a folder that this or an earlier release saved.
+    pub fn load(folder: &Path) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Version {
+            format_version: u32,
+        }
+        output::recover(folder)?;
+        let Version { format_version } = read_json(folder, "run.json")?;
+        ensure!(
+            format_version <= FORMAT,
+            "{} was written by a later version of sensedrift",
+            folder.display()
+        );
+        let mut run: Run = read_json(folder, "run.json")?;
+        let (sample, words) = match (format_version, run.method) {
+            (1, Some(method)) => {
+                format_1::type_based(folder, &mut run, method, read_json(folder, "run.json")?)?
+            }
+            _ => read_json(folder, "result.json")
+                .map(|Details::<Sample, _> { sample, words }| (sample, words))?,
+        };
+        run.format_version = FORMAT;
+        let vectors = WordVectorFiles::saved_in(folder, &run);
+        let comparison = Self {
+            run,
+            sample,
+            words,
+            vectors,
+        };
+        ensure!(
+            comparison.is_consistent(),
+            "run.json and result.json in {} are damaged, or not from the same run",
+            folder.display()
+        );
+        Ok(comparison)
+    }
+
+    fn is_consistent(&self) -> bool {
+        let Self {
+            run, sample, words, ..
+        } = self;
+        let periods = sample.periods.len();
+        let holds = |(result, word): (&WordResult, &Word)| {
+            let changes = result
+                .pairs
+                .iter()
+                .flat_map(|pair| pair.gained.iter().chain(&pair.lost).copied());
+            let mut senses = result
+                .uses
+                .iter()
+                .flatten()
+                .map(|found| found.sense as usize)
+                .chain(changes);
+            let is_whole = |sense: &Sense| {
+                sense.counts.len() == periods
+                    && sense.typical.iter().all(|&index| index < word.uses.len())
+            };
+            (result.pairs.len(), result.uses.len()) == (run.pairs.len(), word.uses.len())
+                && senses.all(|sense| sense < result.senses.len())
+                && result.senses.iter().all(is_whole)
+                && result
+                    .largest_shift
+                    .is_none_or(|pair| pair < run.pairs.len())
+        };
+        sample.is_consistent()
+            && !run.pairs.is_empty()
+            && (&run.periods, words.len()) == (&sample.periods, sample.words.len())
+            && run
+                .pairs
+                .iter()
+                .flat_map(|pair| pair.periods)
+                .all(|period| period < periods)
+            && words.iter().zip(&sample.words).all(holds)
+    }
+}
+
+fn read_json<T: DeserializeOwned>(folder: &Path, name: &str) -> Result<T> {
+    let path = folder.join(name);
+    let file = File::open(&path).with_context(|| {
+        format!(
+            "{} holds no result of compare: cannot open {name}",
+            folder.display()
+        )
+    })?;
+    serde_json::from_reader(BufReader::with_capacity(1 << 16, file))
+        .with_context(|| format!("{} is damaged", path.display()))
+}

@@ -1,0 +1,170 @@
+//! The space of one sample, which places the stored vectors of any of its words.
+
+use anyhow::Result;
+use sensedrift_analysis::Vectors;
+use sensedrift_analysis::space::{self, Forms, Space, Steps};
+use sensedrift_analysis::verdict::permutation_units;
+use sensedrift_analysis::word::{Place, WordVectors};
+use sensedrift_corpus::Sample;
+
+use super::choice::SpaceChoice;
+use super::spellings::Spellings;
+use crate::model::Model;
+use crate::settings::SpaceKind;
+use crate::vectors::{Background, Purpose, SampleVectors};
+
+pub struct FittedSpace<'a> {
+    sample: &'a Sample,
+    /// One for each layer set.
+    pub spaces: Vec<Space>,
+    spellings: Option<Spellings<'a>>,
+    layer_width: usize,
+    /// By passage.
+    pub(crate) places: Vec<Place>,
+    /// By period: whether its permutation units are stretches of documents.
+    pub(crate) in_stretches: Vec<bool>,
+    /// The form and the place of each background row.
+    pub(crate) background: (Vec<u32>, Vec<Place>),
+    seed: u64,
+}
+
+/// Encodes a `sample` that is preprocessed already, and fits its space.
+pub fn encode<'a>(
+    model: &mut Model,
+    sample: &'a Sample,
+    choice: &SpaceChoice,
+    purpose: Purpose,
+) -> Result<(SampleVectors, FittedSpace<'a>)> {
+    let request = model.session.settings.request(choice.layer_sets.clone());
+    let with_background = purpose != Purpose::Vectors || choice.kind != SpaceKind::Raw;
+    let (stored, background) =
+        SampleVectors::encode(model, sample, &request, purpose, with_background)?;
+    Ok((stored, FittedSpace::fit(model, sample, choice, background)?))
+}
+
+impl<'a> FittedSpace<'a> {
+    fn fit(
+        model: &mut Model,
+        sample: &'a Sample,
+        choice: &SpaceChoice,
+        background: Background,
+    ) -> Result<Self> {
+        let forms = (background.places.iter())
+            .map(|&(passage, span)| &sample.passages[passage].text[span.range()]);
+        let spellings = choice
+            .head
+            .as_ref()
+            .map(|_| Spellings::encode(model, sample, forms.clone()));
+        let spellings = spellings.transpose()?;
+        let spelt = spellings.as_ref().map(|spellings| spellings.of(forms));
+        let spelt = spelt
+            .as_ref()
+            .map(|(spellings, of_use)| Forms { spellings, of_use });
+        let steps = match (choice.head.as_ref().zip(spelt.as_ref()), choice.kind) {
+            (Some((head, spelt)), _) => Steps::Sense(&head.weights, spelt),
+            (None, SpaceKind::Raw) => Steps::Raw,
+            (None, _) => Steps::Standard,
+        };
+        let layer_width = model.checkpoint.width();
+        let fit = |set| {
+            let background = space::Background {
+                vectors: columns(&background.vectors, set, layer_width),
+                forms: &background.forms,
+                periods: &background.periods,
+                period_count: sample.periods.len(),
+            };
+            Space::fit(background, steps, choice.calibration)
+        };
+        let spaces = (0..choice.layer_sets.len()).map(fit).collect();
+        let (places, in_stretches) = places(sample, choice);
+        let background_places = background
+            .places
+            .iter()
+            .map(|&(passage, _)| places[passage])
+            .collect();
+        Ok(Self {
+            sample,
+            spaces,
+            spellings,
+            layer_width,
+            places,
+            in_stretches,
+            background: (background.forms, background_places),
+            seed: model.session.settings.read.seed,
+        })
+    }
+
+    /// The length of the vectors.
+    pub fn width(&self) -> usize {
+        self.spaces[0].background.width()
+    }
+
+    /// A row for each of [`SampleVectors::uses_of`], for the layer set with the index `set`.
+    pub fn place(&self, stored: &SampleVectors, word: usize, set: usize) -> Result<WordVectors> {
+        let uses = stored
+            .uses_of(word)
+            .into_iter()
+            .map(|index| &self.sample.words[word].uses[index]);
+        let places: Vec<Place> = uses
+            .clone()
+            .map(|word_use| self.places[word_use.passage as usize])
+            .collect();
+        let periods: Vec<u32> = places.iter().map(|place| place.period).collect();
+        let forms = uses.map(|word_use| self.sample.form_of(word_use));
+        let spelt = self.spellings.as_ref().map(|spellings| spellings.of(forms));
+        let forms = spelt
+            .as_ref()
+            .map(|(spellings, of_use)| Forms { spellings, of_use });
+        let vectors = columns(&stored.of_word(word)?, set, self.layer_width);
+        let vectors = self.spaces[set].place(vectors, &periods, forms.as_ref());
+        Ok(WordVectors { vectors, places })
+    }
+
+    /// As [`place`](Self::place), with the vectors that the literature's measures take.
+    pub fn for_measures(
+        &self,
+        stored: &SampleVectors,
+        word: usize,
+        set: usize,
+    ) -> Result<WordVectors> {
+        let placed = self.place(stored, word, set)?;
+        let vectors = self.spaces[set].for_measures(&placed.vectors, self.seed);
+        Ok(WordVectors { vectors, ..placed })
+    }
+}
+
+/// The place of each passage, and for each period whether it was cut into stretches.
+fn places(sample: &Sample, choice: &SpaceChoice) -> (Vec<Place>, Vec<bool>) {
+    let (mut places, mut by_period) = (Vec::new(), vec![Vec::new(); sample.periods.len()]);
+    for (index, passage) in sample.passages.iter().enumerate() {
+        let (period, document) = (sample.period_of_passage(index), passage.document);
+        by_period[period].push(index);
+        places.push(Place {
+            period: period as u32,
+            document,
+            unit: 0,
+        });
+    }
+    let cut = |indices: Vec<usize>| {
+        let passages = indices.iter().map(|&index| &sample.passages[index]);
+        let positions: Vec<_> = passages
+            .map(|passage| (passage.document, passage.position))
+            .collect();
+        let (units, in_stretches) = permutation_units(&positions, &choice.calibration);
+        indices
+            .into_iter()
+            .zip(units)
+            .for_each(|(index, unit)| places[index].unit = unit);
+        in_stretches
+    };
+    let in_stretches = by_period.into_iter().map(cut).collect();
+    (places, in_stretches)
+}
+
+fn columns(all_sets: &Vectors, set: usize, width: usize) -> Vectors {
+    let mut chosen = Vectors::zeros(0, width);
+    all_sets
+        .rows()
+        .for_each(|row| chosen.push(&row[set * width..][..width]));
+    chosen
+}

@@ -1,0 +1,247 @@
+use sensedrift_analysis::findings::{
+    Caution, Figures, Pair, PairResult, Sense, UseResult, WordResult,
+};
+use sensedrift_analysis::verdict::Drift;
+use sensedrift_corpus::{ByteSpan, Document, Origin, Passage, Period, Sample, Skipped, Use, Word};
+use sensedrift_pipeline::result::{Comparison, Run};
+use sensedrift_pipeline::settings::{Settings, SpaceKind};
+use serde_json::Value;
+
+use crate::methods::paragraph;
+use crate::page;
+
+/// An invented comparison in which each word has these counts for each sense, old and new.
+fn invented(words: usize, senses: &[[u64; 2]]) -> Comparison {
+    let periods = ["1", "2"].map(|name| Period {
+        name: name.into(),
+        ..Period::default()
+    });
+    let document = |period: u32| Document {
+        name: format!("/home/ada/texts/{period}.txt"),
+        date: Some(format!("19{period}5-03-01")),
+        period,
+    };
+    let mut sample = Sample {
+        periods: periods.to_vec(),
+        documents: vec![document(0), document(1)],
+        min_uses: 2,
+        ..Sample::default()
+    };
+    let (mut word, mut result) = (
+        Word {
+            counts: vec![0; 2],
+            ..Word::default()
+        },
+        WordResult::default(),
+    );
+    for (sense, counts) in senses.iter().enumerate() {
+        for document in (0..2).flat_map(|period| vec![period; counts[period as usize] as usize]) {
+            let passage = sample.passages.len() as u32;
+            let text = format!("word {passage} </script> {}", "and so on ".repeat(20));
+            sample.passages.push(Passage {
+                text,
+                document,
+                ..Passage::default()
+            });
+            word.uses.push(Use {
+                passage,
+                span: ByteSpan { start: 0, end: 4 },
+                details: None,
+            });
+            result.uses.push(Some(UseResult {
+                sense: sense as u32,
+                place: [0.1, 0.2],
+                typicality: 0.9,
+                novelty: 0.1,
+            }));
+        }
+        result.senses.push(Sense {
+            counts: counts.to_vec(),
+            context_words: vec![format!("near{sense}")],
+            typical: Vec::new(),
+        });
+    }
+    let figures = Figures {
+        score: 0.5,
+        changed: true,
+        ..Figures::default()
+    };
+    result.pairs = vec![PairResult {
+        figures: Some(figures),
+        cautions: vec![Caution::OneDocument],
+        ..PairResult::default()
+    }];
+    sample.words = (0..words)
+        .map(|index| Word {
+            name: format!("w{index}"),
+            ..word.clone()
+        })
+        .collect();
+    let drift = Drift {
+        words: 40,
+        ordinary: 0.1,
+        threshold: 0.25,
+    };
+    let run = Run {
+        sensedrift: "1.0.0".into(),
+        inputs: vec!["/home/ada/texts".into()],
+        settings: Settings {
+            space: Some(SpaceKind::Sense),
+            ..Settings::default()
+        },
+        origin: Origin::UseTables,
+        periods: periods.to_vec(),
+        pairs: vec![Pair {
+            periods: [0, 1],
+            drift: Some(drift),
+            tested_in_stretches: false,
+        }],
+        ..Run::default()
+    };
+    Comparison {
+        run,
+        sample,
+        words: vec![result; words],
+        vectors: None,
+    }
+}
+
+fn element(html: &str, id: &str) -> Value {
+    let (_, rest) = html.split_once(&format!("id=\"{id}\">")).unwrap();
+    serde_json::from_str(rest.split_once("</script>").unwrap().0).unwrap()
+}
+
+fn story(senses: &[[u64; 2]], adjust: impl Fn(&mut PairResult)) -> String {
+    let mut comparison = invented(1, senses);
+    adjust(&mut comparison.words[0].pairs[0]);
+    let story = comparison.story(0, &comparison.period_labels());
+    story.replace("Between period 1 (1905) and period 2 (1915), “w0” ", "")
+}
+
+#[test]
+fn the_story_follows_the_senses() {
+    assert_eq!(
+        story(&[[10, 4], [0, 6]], |pair| pair.gained = vec![1]),
+        "gained a sense: sense 2 (near “near1”) rose from 0% to 60% of its uses, while sense 1 (near “near0”) fell from 100% to 40%."
+    );
+    assert!(
+        story(&[[4, 10], [6, 0]], |pair| pair.lost = vec![1])
+            .starts_with("lost a sense: sense 2 (near “near1”) fell from 60% to 0%")
+    );
+    assert!(story(&[[8, 2], [2, 8]], |_| ()).starts_with("shifted between its senses: sense 2"));
+    assert!(story(&[[10, 10]], |_| ()).starts_with("came to be used in different contexts"));
+}
+
+#[test]
+fn the_story_says_why_a_word_did_not_change() {
+    let unchanged = |q| {
+        story(&[[5, 5]], |pair| {
+            pair.figures = Some(Figures {
+                q: Some(q),
+                ..Figures::default()
+            })
+        })
+    };
+    assert!(unchanged(0.5).ends_with("could be chance."));
+    assert!(unchanged(0.01).starts_with("differs by more than chance"));
+}
+
+#[test]
+fn a_word_has_its_sentences_and_warnings() {
+    let html = page(&invented(1, &[[3, 4]])).unwrap();
+    let uses = &element(&html, "word-0")["uses"];
+    assert_eq!(uses.as_array().unwrap().len(), 7);
+    assert!(
+        uses[0][0][2]
+            .as_str()
+            .unwrap()
+            .starts_with(" 0 </script> and so on")
+    );
+    assert!(
+        element(&html, "overview")["warnings"][0][1]
+            .as_str()
+            .unwrap()
+            .contains("one document")
+    );
+}
+
+#[test]
+fn five_thousand_words_can_be_mailed() {
+    let html = page(&invented(5000, &[[15, 5], [5, 15]])).unwrap();
+    assert!(html.len() < 17_000_000);
+    assert_eq!(
+        element(&html, "overview")["words"]
+            .as_array()
+            .unwrap()
+            .len(),
+        5000
+    );
+    let coverage = element(&html, "coverage");
+    assert_eq!(coverage["summary"], 5000);
+    assert!((100..5000).contains(&coverage["everything"].as_u64().unwrap()));
+}
+
+#[test]
+fn no_folder_is_named() {
+    let mut comparison = invented(1, &[[3, 3]]);
+    let run = &mut comparison.run;
+    run.settings.model = Some("/home/ada/models/bert".into());
+    run.settings.head = Some("../ada/head.safetensors".into());
+    run.settings.read.words = vec!["/home/ada/lists/words.txt".into()];
+    let examples = vec![
+        "/home/ada/texts/a.txt, line 3".into(),
+        "x in /home/ada/lists/words.txt".into(),
+    ];
+    run.skipped = vec![Skipped {
+        reason: "lines".into(),
+        count: 2,
+        examples,
+    }];
+    let html = page(&comparison).unwrap();
+    assert!(!html.contains("ada/"));
+    assert_eq!(element(&html, "word-0")["documents"][0][0], "texts/0.txt");
+    assert_eq!(
+        element(&html, "overview")["skipped"][0]["examples"][1],
+        "x in words.txt"
+    );
+}
+
+#[test]
+fn the_methods_follow_the_settings() {
+    let mut comparison = invented(2, &[[3, 3]]);
+    let default = paragraph(&comparison);
+    assert!(default.contains("FacebookAI/xlm-roberta-base") && default.contains("SemCor"));
+    assert!(default.contains("the 12 uses supplied") && default.contains("exceeds 0.25"));
+
+    let settings = &mut comparison.run.settings;
+    (settings.space, settings.layers) = (Some(SpaceKind::Raw), "12".parse().ok());
+    comparison.run.pairs[0].tested_in_stretches = true;
+    comparison.sample.words[0].counts = vec![50, 3];
+    let other = paragraph(&comparison);
+    assert!(
+        other.contains("layer 12;")
+            && other.contains("stretches")
+            && other.contains("up to 3 uses")
+    );
+    assert!(!other.contains("head") && !other.contains("standardised"));
+
+    comparison.run.settings.pooling = "marked".parse().ok();
+    comparison.run.settings.device = "cuda".parse().unwrap();
+    assert!(
+        paragraph(&comparison)
+            .contains("16-bit arithmetic), given its passage with the target marked")
+    );
+}
+
+#[test]
+fn a_share_is_written_alike_in_the_story_and_beside_its_sense() {
+    // 12.5% rounds to even in one language and upwards in another.
+    let word = element(&page(&invented(1, &[[7, 1], [1, 7]])).unwrap(), "word-0");
+    let [old, new] = [0, 1].map(|period| word["senses"][1]["shares"][period][1].as_str().unwrap());
+    assert!(
+        word["story"]
+            .as_str()
+            .unwrap()
+            .contains(&format!("rose from {old} to {new}"))
+    );
+}

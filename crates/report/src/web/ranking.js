@@ -1,0 +1,123 @@
+// The table of scores, with its search and filter.
+
+import { bdi, choice, controls, h, searchBox, wordLink } from "./dom.js";
+import { isolated, pairName, twoPlaces, whole } from "./format.js";
+import { intervalGlyph, sparkline } from "./score-figures.js";
+import { numberColumn, table } from "./table.js";
+
+/** @type {[string, (row: Row) => boolean][]} */
+const FILTERS = [
+  ["All words", () => true],
+  ["Changed", ({ figures }) => figures?.changed === 1],
+  ["Changed, with no caution", ({ figures, warnings }) => figures?.changed === 1 && !warnings.length],
+  ["No clear change", ({ figures }) => figures?.changed === 0],
+  ["Not scored", ({ figures }) => !figures],
+];
+
+/** @param {Row} row */
+const verdictOf = ({ figures }) =>
+  figures ? (figures.changed ? "Changed" : "No clear change") : "Not scored";
+
+/** @param {Row} row */
+export const verdictTag = (row) =>
+  h("span", { class: row.figures?.changed ? "tag changed" : "tag" }, verdictOf(row));
+
+/**
+ * The columns that every table of scores has.
+ * @type {Column<Row>[]}
+ */
+export const SCORE_COLUMNS = [
+  numberColumn("Score", (row) => row.figures?.score, twoPlaces),
+  { title: "95% interval", cell: intervalGlyph, style: "wide" },
+  {
+    title: "Verdict",
+    cell: (row) => [
+      verdictTag(row),
+      row.warnings.length > 0 && h("span", { class: "caution brief", role: "img", "aria-label": row.note }),
+    ],
+    key: verdictOf,
+  },
+  {
+    title: "Uses",
+    cell: ({ uses }) => uses.map((count) => whole(count)).join(" / "),
+    key: ({ uses }) => uses[0] + uses[1],
+    style: "number wide",
+  },
+];
+
+/**
+ * @param {Results} report
+ * @returns {Column<Row>}
+ */
+export const periodsColumn = (report) => ({
+  title: "Periods",
+  cell: ({ pair }) => pairName(report, pair),
+  key: ({ pair }) => report.pairs.indexOf(pair),
+  style: "periods",
+});
+
+/**
+ * With the columns of scores.tsv.
+ * @param {Results} report
+ * @param {Row[]} rows
+ */
+export const scoresCsv = (report, rows) => [report.scores.columns.map(({ name }) => name), ...rows.map(({ cells }) => cells)];
+
+/**
+ * The context words of the senses that rose and fell most, and the row's note.
+ * @param {Row} row
+ */
+function gist({ trend: [rose, fell], figures, note }) {
+  /** @type {(label: string, words: string[]) => Child} */
+  const line = (label, words) => words.length > 0 && h("div", {}, h("span", { class: "trend" }, label), words.map(isolated).join(", "));
+  return [
+    line("less ", fell),
+    line("more ", rose),
+    note && h("div", { class: figures ? "caution" : "" }, bdi(note)),
+  ];
+}
+
+/**
+ * @param {Results} report
+ * @param {Row[]} rows Best first.
+ */
+export function rankingTable(report, rows) {
+  const ranks = new Map(rows.map((row, index) => [row, row.figures && index + 1]));
+  /** @type {Column<Row>[]} */
+  const overTime = [
+    periodsColumn(report),
+    {
+      title: "Step by step",
+      cell: ({ word }) => word.rank < report.withAllPairs && sparkline(report, word),
+      style: "wide",
+    },
+  ];
+  const ranking = table({
+    name: "ranking",
+    rows,
+    columns: [
+      { ...numberColumn("Rank", (row) => ranks.get(row)), style: "rank" },
+      { title: "Word", cell: ({ word }) => wordLink(word), key: ({ word }) => word.name },
+      ...SCORE_COLUMNS,
+      ...(report.pairs.length > 1 ? overTime : []),
+      { title: "Used near", cell: gist, style: "gist wide" },
+    ],
+    csv: (shown) => scoresCsv(report, shown),
+  });
+
+  let [isWanted, matches] = [FILTERS[0][1], (/** @type {string} */ name) => name.length >= 0];
+  const update = () => ranking.show(rows.filter((row) => isWanted(row) && matches(row.word.name)));
+  const search = searchBox("Find a word", (test) => {
+    matches = test;
+    update();
+  });
+  const filter = choice(
+    "Show",
+    FILTERS.map(([label]) => label),
+    (index) => {
+      isWanted = FILTERS[index][1];
+      update();
+    },
+  );
+  return [controls(search, filter), ranking.element];
+}

@@ -1,0 +1,269 @@
+// Scores drawn against the band of ordinary drift.
+
+import { BAND, CHANGED, INK, UNCHANGED, verdictColour } from "./colours.js";
+import { isScored, stepsOf } from "./data.js";
+import { addressOf, fill, go, h, wordLink } from "./dom.js";
+import { drawing, figure, legend, marginFor, nodeOf, plot, textWidth } from "./figure.js";
+import { isolated, pairName, shortened, twoPlaces } from "./format.js";
+import { pointable } from "./pointing.js";
+
+const TOP_WORDS = 20;
+const LABELLED_WORDS = 40;
+const PLOT_HEIGHT = 400;
+
+/** @param {number} width */
+export const verdictLegend = (width) =>
+  legend(
+    [
+      { label: "Changed", colour: CHANGED, symbol: d3.symbolCircle },
+      { label: "No clear change", colour: UNCHANGED, symbol: d3.symbolDiamond2 },
+      { label: "Ordinary drift", colour: BAND },
+    ],
+    width,
+  );
+
+/** @param {ScoredRow} row */
+const verdictSymbol = (row) => (row.figures.changed ? d3.symbolCircle : d3.symbolDiamond2);
+
+/** @param {Row} row */
+const bandEnd = (row) => Math.min(1, row.pair.drift.threshold);
+
+/**
+ * A dot and its interval for each row.
+ * @param {ScoredRow[]} rows
+ * @param {string[]} labels
+ * @param {number} width
+ * @param {number} height
+ */
+export function intervalPlot(rows, labels, width, height) {
+  const y = d3.range(rows.length);
+
+  return plot({
+    width,
+    height,
+    marginLeft: marginFor(labels),
+    marginTop: 8,
+    marginBottom: 42,
+    x: { domain: [0, 1], label: "Change score", labelAnchor: "center", labelArrow: false, ticks: 5 },
+    y: {
+      type: "band",
+      padding: 0,
+      tickFormat: (index) => labels[index],
+      tickSize: 0,
+      tickPadding: 8,
+      label: null,
+    },
+    marks: [
+      Plot.barX(rows, { y, x1: 0, x2: bandEnd, fill: BAND }),
+      Plot.gridX({ ticks: 5 }),
+      Plot.ruleY(rows, {
+        y,
+        x1: (row) => row.figures.score_low,
+        x2: (row) => row.figures.score_high,
+        stroke: verdictColour,
+        strokeWidth: 1.5,
+      }),
+      Plot.dot(rows, { y, x: (row) => row.figures.score, fill: verdictColour, symbol: verdictSymbol, r: 4 }),
+    ],
+  });
+}
+
+/** @param {ScoredRow[]} rows Best first. */
+export function topWordsFigure(rows) {
+  const top = rows.slice(0, TOP_WORDS);
+  const labels = top.map(({ word }) => shortened(word.name, 20));
+  return figure({
+    name: "highest scores",
+    caption: [
+      h("b", {}, "The highest scores. "),
+      "0 means that a word is used alike in both periods, and 1 that its uses have nothing in common. Lines are 95% intervals.",
+    ],
+    draw(width) {
+      const svg = intervalPlot(top, labels, width, Math.min(PLOT_HEIGHT, 50 + 36 * top.length));
+      const names = d3.select(svg).selectAll('[aria-label="y-axis tick label"] text').data(top);
+      names.attr("cursor", "pointer").on("click", (_, { word }) => go(addressOf(word)));
+      return [verdictLegend(width), svg];
+    },
+  }).element;
+}
+
+/**
+ * @param {Results} report
+ * @param {ScoredRow[]} rows Best first.
+ */
+export function frequencyFigure(report, rows) {
+  const sizeIsKnown = report.periods.every(({ words }) => words);
+  /** @param {ScoredRow} row */
+  const frequency = ({ word, pair }) =>
+    d3.sum(pair.periods, (period) => word.counts[period]) /
+    (sizeIsKnown ? d3.sum(pair.periods, (period) => report.periods[period].words) / 1e6 : 1);
+  /** @type {(row: ScoredRow) => [number, number]} */
+  const place = (row) => [frequency(row), row.figures.score];
+  const [least = 1, most = 1] = d3.extent(rows, frequency);
+  const pointed = h("p", { class: "pointed", "aria-live": "polite" }, "Point at a dot to see its word.");
+  /** @param {ScoredRow} row */
+  const point = ({ word, figures, pair }) =>
+    fill(pointed, wordLink(word), ` scores ${twoPlaces(figures.score)} for ${pairName(report, pair)}.`);
+
+  /** @param {number} width */
+  const draw = (width) => {
+    const svg = plot({
+      width,
+      height: PLOT_HEIGHT,
+      marginTop: 8,
+      marginLeft: 48,
+      marginBottom: 42,
+      x: {
+        type: "log",
+        domain: [least / 1.15, most * 1.15],
+        ticks: logTicks(least / 1.15, most * 1.15),
+        tickFormat: ",~r",
+        label: sizeIsKnown ? "Uses per million words" : "Uses supplied",
+        labelAnchor: "center",
+        labelArrow: false,
+      },
+      y: {
+        domain: [0, 1],
+        inset: 7,
+        ticks: 5,
+        label: "Change score",
+        labelAnchor: "center",
+        labelArrow: false,
+      },
+      marks: [
+        Plot.rect([0], { y1: 0, y2: d3.median(rows, bandEnd), fill: BAND }),
+        Plot.gridY({ ticks: 5 }),
+        Plot.dot(d3.reverse(rows), {
+          x: frequency,
+          y: (row) => row.figures.score,
+          fill: verdictColour,
+          fillOpacity: (row) => (rows.length > 300 && !row.figures.changed ? 0.5 : 0.9),
+          symbol: verdictSymbol,
+          r: rows.length > 300 ? 2.2 : 3.5,
+        }),
+      ],
+    });
+    const isNamed = (/** @type {ScoredRow} */ row, /** @type {number} */ rank) =>
+      rank < (row.figures.changed ? LABELLED_WORDS : 10);
+    labelDots(
+      svg,
+      rows
+        .filter((row, rank) => row.figures.changed || rank < LABELLED_WORDS)
+        .map((row, rank) => ({
+          text: isNamed(row, rank) ? shortened(row.word.name, 20) : "",
+          at: place(row),
+        })),
+    );
+    const open = (/** @type {ScoredRow} */ { word }) => go(addressOf(word));
+    return [verdictLegend(width), pointable(svg, { items: rows, place, point, open })];
+  };
+  const meaning = sizeIsKnown
+    ? "Each dot is a word. Words in the band moved no further than ordinary drift explains."
+    : "Only chosen uses were supplied, so their number need not reflect how common a word is.";
+  const band =
+    new Set(rows.map(({ pair }) => pair)).size > 1 && " The band is that of a typical pair of periods.";
+  const caption = [h("b", {}, "Score against frequency. "), meaning, band];
+  return h("div", {}, figure({ name: "score against frequency", caption, draw }).element, pointed);
+}
+
+/**
+ * Round numbers that spread evenly over a logarithmic axis.
+ * @param {number} least
+ * @param {number} most
+ */
+function logTicks(least, most) {
+  if (most / least < 8) return d3.ticks(least, most, 5);
+  const steps = most / least < 300 ? [1, 2, 5] : [1];
+  const ticks = d3.range(-3, 8).flatMap((power) => steps.map((step) => step * 10 ** power));
+  return ticks.filter((tick) => tick >= least && tick <= most);
+}
+
+/**
+ * Writes each label beside its dot, unless it would cover an earlier label or another of the dots.
+ * @param {SVGSVGElement & import("@observablehq/plot").Plot} svg
+ * @param {{text: string, at: [number, number]}[]} labels
+ */
+function labelDots(svg, labels) {
+  const [x, y, width] = [svg.scale("x"), svg.scale("y"), svg.width.baseVal.value];
+  const dots = labels.map(({ text, at }) => ({ text, left: x?.apply(at[0]), top: y?.apply(at[1]) }));
+  const taken = dots.map(({ left, top }) => ({ start: left - 3, end: left + 3, top, reach: 7 }));
+  const layer = d3
+    .select(svg)
+    .append("g")
+    .attr("text-anchor", "start")
+    .attr("fill", INK)
+    .attr("font-size", 11);
+  layer
+    .attr("stroke", "#fff")
+    .attr("stroke-width", 2.5)
+    .attr("stroke-opacity", 0.7)
+    .attr("paint-order", "stroke");
+  for (const { text, left, top } of dots.filter(({ text }) => text)) {
+    const length = (textWidth(text) * 11) / 12;
+    /** @param {number} start */
+    const isFree = (start) =>
+      start > 48 &&
+      start + length < width &&
+      taken.every(
+        (box) => Math.abs(box.top - top) > box.reach || box.end < start || box.start > start + length,
+      );
+    const start = [left + 6, left - 6 - length].find(isFree);
+    if (start === undefined) continue;
+    taken.push({ start, end: start + length, top, reach: 12 });
+    layer.append("text").attr("x", start).attr("y", top).attr("dy", "0.32em").text(isolated(text));
+  }
+}
+
+/**
+ * A score and its interval, small enough for a row of a table.
+ * @param {Row} row
+ */
+export function intervalGlyph(row) {
+  if (!isScored(row)) return null;
+  const [x, { score, score_low: low, score_high: high }] = [d3.scaleLinear([4, 126]), row.figures];
+  const svg = drawing(130, 16).attr("role", "img");
+  svg.append("title").text(`${twoPlaces(low)} to ${twoPlaces(high)}`);
+  svg
+    .append("path")
+    .attr("d", `M${x(0)},0H${x(bandEnd(row))}V16H${x(0)}Z`)
+    .attr("fill", BAND);
+  svg
+    .append("path")
+    .attr("d", `M${x(0)},8H${x(1)}m0,-3v6`)
+    .attr("stroke", BAND)
+    .attr("fill", "none");
+  svg
+    .append("path")
+    .attr("d", `M${x(low)},8H${x(high)}`)
+    .attr("stroke", verdictColour(row))
+    .attr("stroke-width", 2);
+  svg.append("circle").attr("cx", x(score)).attr("cy", 8).attr("r", 3.5).attr("fill", verdictColour(row));
+  return nodeOf(svg);
+}
+
+/**
+ * A bar for each step from one period to the next. A step without a score leaves a gap.
+ * @param {Results} report
+ * @param {Word} word
+ */
+export function sparkline(report, word) {
+  const x = d3.scaleBand(d3.range(report.periods.length - 1), [0, 90]).paddingInner(0.2);
+  const highest = Math.max(0.4, report.words[0].main.figures?.score ?? 0);
+  const svg = drawing(90, 22)
+    .attr("class", "sparkline")
+    .attr("role", "img")
+    .attr("aria-label", "Score of each step");
+  for (const row of stepsOf(word).filter(isScored)) {
+    const height = 1 + 21 * Math.min(1, row.figures.score / highest);
+    const bar = svg
+      .append("rect")
+      .attr("x", x(row.pair.periods[0]) ?? 0)
+      .attr("width", x.bandwidth());
+    bar
+      .attr("y", 22 - height)
+      .attr("height", height)
+      .attr("fill", verdictColour(row));
+    bar.append("title").text(`${pairName(report, row.pair)}: ${twoPlaces(row.figures.score)}`);
+  }
+  return nodeOf(svg);
+}

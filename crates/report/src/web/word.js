@@ -1,0 +1,227 @@
+// A word's page: what happened, and the sentences that show it.
+
+import { senseSwatch } from "./colours.js";
+import { detailOf, isScored, stepsOf } from "./data.js";
+import { bdi, h, hint, section, wordLink } from "./dom.js";
+import { figure } from "./figure.js";
+import { counted, isolated, pairName, probability, twoPlaces, whole } from "./format.js";
+import { SCORE_COLUMNS, periodsColumn, scoresCsv, verdictTag } from "./ranking.js";
+import { intervalPlot, verdictLegend } from "./score-figures.js";
+import { numberColumn, table, textColumn } from "./table.js";
+import { concordance, quotation, senseBadge } from "./uses.js";
+import { sharesFigure, usesMap } from "./word-figures.js";
+
+/**
+ * @param {Results} report
+ * @param {Word} word
+ */
+export function wordPage(report, word) {
+  const detail = detailOf(word);
+  const [previous, next] = [report.words[word.rank - 1], report.words[word.rank + 1]];
+  return h(
+    "article",
+    {},
+    h(
+      "nav",
+      { class: "neighbours", "aria-label": "Neighbours in the ranking" },
+      previous && h("span", {}, "← ", wordLink(previous)),
+      next && h("span", {}, wordLink(next), " →"),
+    ),
+    h("h1", {}, bdi(word.name), " ", verdictTag(word.main)),
+    h("p", { class: "lede" }, detail?.story ?? word.main.note),
+    scoreLine(report, word),
+    word.main.warnings.map((warning) =>
+      h("p", { class: "warning" }, h("b", {}, "Read with care. "), warning),
+    ),
+    missingDetail(word, detail),
+    detail && sensesSection(report, word, detail),
+    word.rows.length > 1 && word.main.figures && section("Over time", overTime(report, word)),
+    detail && novelSection(report, word, detail),
+    detail && useSections(report, word, detail),
+  );
+}
+
+/**
+ * @param {Results} report
+ * @param {Word} word
+ */
+function scoreLine(report, { main: { figures, pair, uses }, perMillion, rank }) {
+  const rates = pair.periods.map((period) => perMillion[period] ?? NaN);
+  /** @type {(term: string, value: string, remark: string) => Child} */
+  const fact = (term, value, remark) =>
+    h("div", {}, h("dt", {}, term), h("dd", {}, h("b", {}, value), remark));
+  return (
+    figures &&
+    h(
+      "dl",
+      { class: "facts" },
+      fact(
+        "Change score",
+        twoPlaces(figures.score),
+        `95% interval ${twoPlaces(figures.score_low)} to ${twoPlaces(figures.score_high)}`,
+      ),
+      fact(
+        "Ordinary words",
+        twoPlaces(pair.drift.ordinary),
+        `a change needs ${twoPlaces(pair.drift.threshold)}`,
+      ),
+      fact("Chance (q-value)", probability(figures.q), `a change needs ${report.falseDiscoveryRate} or less`),
+      fact("Uses compared", uses.map((count) => whole(count)).join(" / "), pairName(report, pair)),
+      rates.every(Number.isFinite) &&
+        fact("Frequency", rates.map(d3.format(",.2~r")).join(" → "), "per million words"),
+      fact("Rank", whole(rank + 1), `of ${counted(report.words.length, "word")}`),
+    )
+  );
+}
+
+/**
+ * @param {Word} word
+ * @param {Detail | null} detail
+ */
+function missingDetail(word, detail) {
+  const everything = detail?.level === "everything";
+  if (detail && detail.uses.length === detail.useCount && (everything || !detail.useCount)) return null;
+  const kept = {
+    none: "only the score",
+    summary: "no sentences",
+    examples: "only some example sentences",
+    everything: `only ${whole(detail?.uses.length ?? 0)} uses`,
+  }[detail?.level ?? "none"];
+  // A name that a shell would read as more than a word is not offered for pasting.
+  const name = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_-]*$/u.test(word.name) ? word.name : "WORD";
+  const command = h("code", {}, "sensedrift show FOLDER ", bdi(name), " --all");
+  return h(
+    "p",
+    { class: "notice" },
+    `To stay small, this file keeps ${kept} of this word. `,
+    command,
+    " prints all its uses by sense.",
+  );
+}
+
+/**
+ * @param {Results} report
+ * @param {Word} word
+ * @param {Detail} detail
+ */
+function sensesSection(report, word, { senses, totals, uses, gained, lost }) {
+  const { periods } = word.main.pair;
+  /** @type {(sense: Sense, index: number) => Child} */
+  const card = ({ words, typical }, index) => {
+    const fate = (gained.includes(index) && "Gained") || (lost.includes(index) && "Lost");
+    const shares = periods.map((period) => senses[index].shares[period][1]).join(" → ");
+    return h(
+      "div",
+      { class: "card", style: `--colour: ${senseSwatch(index).colour}` },
+      h(
+        "h3",
+        {},
+        senseBadge(index),
+        " ",
+        fate && h("span", { class: "tag changed" }, fate),
+        h("span", { class: "shares" }, shares),
+      ),
+      words.length > 0 &&
+        h("p", { class: "near" }, h("span", { class: "trend" }, "near "), words.map(isolated).join(", ")),
+      typical.map((use) => quotation(report, uses[use], false)),
+    );
+  };
+  const compared =
+    report.pairs.length > 1 &&
+    hint(`The shares beside each sense are for ${pairName(report, word.main.pair)}.`);
+  return (
+    senses.length > 0 &&
+    section(
+      "Senses",
+      sharesFigure(report, word, senses, totals),
+      compared,
+      h("div", { class: "cards" }, senses.map(card)),
+    )
+  );
+}
+
+/**
+ * @param {Results} report
+ * @param {Word} word
+ * @param {Detail} detail
+ */
+function novelSection(report, word, { uses, novel }) {
+  /** @type {(found: number[], side: number) => Child} */
+  const novelIn = (found, side) =>
+    found.length > 0 &&
+    h(
+      "div",
+      {},
+      h("h3", {}, "In ", bdi(report.periods[word.main.pair.periods[side]].label)),
+      found.map((use) => quotation(report, uses[use], true)),
+    );
+  return (
+    novel.flat().length > 0 &&
+    section(
+      `Least like ${report.periods.length > 2 ? "any" : "the"} other period`,
+      hint("A meaning too rare to form a sense shows here. So do misprints and odd quotations."),
+      h("div", { class: "halves" }, novel.map(novelIn)),
+    )
+  );
+}
+
+/**
+ * @param {Results} report
+ * @param {Word} word
+ */
+function overTime(report, word) {
+  /** @type {(name: string, rows: Row[]) => Child} */
+  const scores = (name, rows) => {
+    const scored = rows.filter(isScored);
+    const labels = scored.map(({ pair }) => pairName(report, pair));
+    const draw = (/** @type {number} */ width) => [
+      verdictLegend(width),
+      intervalPlot(scored, labels, width, 50 + 26 * scored.length),
+    ];
+    const caption = h("b", {}, `Each period against ${name}.`);
+    return scored.length > 0 && figure({ name: `${word.name} against ${name}`, caption, draw }).element;
+  };
+  const sinceFirst = word.rows.filter(({ pair }) => pair.periods[0] === 0);
+  const all = table({
+    name: `${word.name} scores`,
+    rows: word.rows,
+    columns: [periodsColumn(report), ...SCORE_COLUMNS, textColumn("Note", ({ note }) => note, "gist")],
+    csv: (shown) => scoresCsv(report, shown),
+  });
+  return [
+    h("div", { class: "halves" }, scores("the one before", stepsOf(word)), scores("the first", sinceFirst)),
+    h("details", {}, h("summary", {}, "All scores as a table"), all.element),
+  ];
+}
+
+/**
+ * @param {Results} report
+ * @param {Word} word
+ * @param {Detail} detail
+ */
+function useSections(report, word, detail) {
+  const { forms, formCount, level, senses, uses } = detail;
+  const formTable = table({
+    name: `${word.name} forms`,
+    rows: forms,
+    columns: [
+      textColumn("Form", (/** @type {Detail["forms"][number]} */ { text }) => text),
+      ...report.periods.map(({ label }, period) =>
+        numberColumn(label, (/** @type {Detail["forms"][number]} */ { counts }) => counts[period]),
+      ),
+    ],
+    page: 10,
+  });
+  const commonest =
+    formCount > forms.length && ` These are the ${forms.length} commonest of ${whole(formCount)}.`;
+  return [
+    level === "everything" && senses.length > 0 && section("Map of the uses", usesMap(report, word, detail)),
+    level === "everything" && uses.length > 0 && section("Concordance", concordance(report, word, detail)),
+    forms.length > 0 &&
+      section(
+        "Forms matched",
+        hint("How often each spelling was found, before any sampling.", commonest),
+        h("div", { class: report.periods.length > 4 ? "" : "narrow" }, formTable.element),
+      ),
+  ];
+}

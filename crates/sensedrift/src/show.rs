@@ -1,0 +1,230 @@
+//! `sensedrift show`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use sensedrift_corpus::{Sample, Word, nfc};
+use sensedrift_pipeline::result::{Comparison, excerpt, warning};
+use sensedrift_pipeline::table::{Kind, Table};
+use sensedrift_pipeline::wording::{counted, inert, isolated, percent};
+
+use crate::ranking;
+
+const FORMS_SHOWN: usize = 10;
+/// As a number of examples: every use, repeated sentences included.
+const ALL: usize = usize::MAX;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The folder that compare wrote
+    out: PathBuf,
+
+    /// The word to show [default: the top of the ranking]
+    word: Option<String>,
+
+    /// How many sentences to show of each sense
+    #[arg(long, value_name = "N", default_value_t = 3)]
+    examples: usize,
+
+    /// Show every use of each sense
+    #[arg(long, conflicts_with = "examples")]
+    all: bool,
+}
+
+pub(crate) fn run(args: &Args, out: &mut impl Write) -> Result<()> {
+    let comparison = Comparison::load(&args.out)?;
+    let Some(wanted) = &args.word else {
+        return Ok(ranking::write(out, &comparison, &args.out)?);
+    };
+    let view = View {
+        index: find(&comparison.sample, wanted)?,
+        comparison: &comparison,
+        period_labels: comparison.period_labels(),
+    };
+    let examples = if args.all { ALL } else { args.examples };
+    view.write_verdict(out)?;
+    view.write_senses(out, examples)?;
+    view.write_other_uses(out, examples)?;
+    view.write_forms(out)
+}
+
+/// By its name, or else in any letter case by its name, its lemma or one of its forms.
+fn find(sample: &Sample, wanted: &str) -> Result<usize> {
+    let exact = nfc(wanted.trim());
+    let folded = exact.to_lowercase();
+    let is_wanted = |text: &str| text.to_lowercase() == folded;
+    let matching = |test: &dyn Fn(&Word) -> bool| -> Vec<usize> {
+        (0..sample.words.len())
+            .filter(|&index| test(&sample.words[index]))
+            .collect()
+    };
+    let names = |found: &[usize]| {
+        found
+            .iter()
+            .take(8)
+            .map(|&index| &*sample.words[index].name)
+            .collect::<Vec<_>>()
+            .join(", ")
+    };
+    let tests: [&dyn Fn(&Word) -> bool; 3] = [
+        &|word| word.name == exact,
+        &|word| is_wanted(&word.name) || is_wanted(&word.lemma),
+        &|word| word.forms.iter().any(|form| is_wanted(&form.text)),
+    ];
+    match tests
+        .into_iter()
+        .map(matching)
+        .find(|found| !found.is_empty())
+        .as_deref()
+    {
+        Some(&[only]) => Ok(only),
+        Some(several) => bail!("{wanted:?} could be any of {}", names(several)),
+        None => {
+            let start: String = folded.chars().take(4).collect();
+            let alike = matching(&|word| word.name.to_lowercase().starts_with(&start));
+            let hint = if alike.is_empty() {
+                "scores.tsv lists them".into()
+            } else {
+                format!("try {}", names(&alike))
+            };
+            bail!("{wanted:?} is not among the words compared; {hint}")
+        }
+    }
+}
+
+struct View<'a> {
+    comparison: &'a Comparison,
+    index: usize,
+    period_labels: Vec<String>,
+}
+
+impl View<'_> {
+    fn word(&self) -> &Word {
+        &self.comparison.sample.words[self.index]
+    }
+
+    fn write_verdict(&self, out: &mut impl Write) -> Result<()> {
+        let result = &self.comparison.words[self.index];
+        writeln!(
+            out,
+            "{}\n",
+            inert(&self.comparison.story(self.index, &self.period_labels))
+        )?;
+        let rows: Vec<_> = (0..result.pairs.len())
+            .map(|pair| self.comparison.row(self.index, pair))
+            .collect();
+        write!(out, "{}", ranking::brief(self.comparison, &rows, &[]))?;
+        for &caution in &result.pairs[result.main_pair()].cautions {
+            writeln!(out, "\nCaution: {}", warning(caution))?;
+        }
+        Ok(())
+    }
+
+    fn write_senses(&self, out: &mut impl Write, examples: usize) -> Result<()> {
+        let (result, periods) = (&self.comparison.words[self.index], &self.period_labels);
+        if result.senses.is_empty() {
+            return Ok(());
+        }
+        let shares = Table::of(0..periods.len())
+            .column("period", Kind::Label, |period| &periods[period])
+            .column("uses", Kind::Count, |period| result.uses_in(period))
+            .each(0..result.senses.len(), |table, sense| {
+                let share = |period| {
+                    (result.uses_in(period) > 0).then(|| percent(result.share(sense, period)))
+                };
+                table.column(format!("sense {}", sense + 1), Kind::Figure, share)
+            });
+        write!(out, "\n{}", shares.titled(""))?;
+
+        let main = &result.pairs[result.main_pair()];
+        for (number, sense) in result.senses.iter().enumerate() {
+            let fates = [(&main.gained, ", gained"), (&main.lost, ", lost")];
+            let fate = fates
+                .iter()
+                .find(|(senses, _)| senses.contains(&number))
+                .map_or("", |(_, fate)| fate);
+            let near = if sense.context_words.is_empty() {
+                ""
+            } else {
+                ", near: "
+            };
+            let (uses, words) = (
+                counted(sense.counts.iter().sum(), "use"),
+                isolated(&inert(&sense.context_words.join(", "))),
+            );
+            writeln!(out, "\nSense {} ({uses}{fate}){near}{words}", number + 1)?;
+            let shown = match examples {
+                ALL => self.comparison.uses_of_sense(self.index, number),
+                count => self.comparison.typical_uses(self.index, number, count),
+            };
+            self.write_uses(out, shown)?;
+        }
+        Ok(())
+    }
+
+    /// The novel uses, and those that have no sense because they were not encoded.
+    fn write_other_uses(&self, out: &mut impl Write, examples: usize) -> Result<()> {
+        let (run, result) = (&self.comparison.run, &self.comparison.words[self.index]);
+        let mut sections = Vec::new();
+        for period in run.pairs[result.main_pair()].periods {
+            let title = format!(
+                "In {}, least like any other period",
+                isolated(&inert(&self.period_labels[period]))
+            );
+            sections.push((
+                title,
+                self.comparison
+                    .novel_uses(self.index, period, examples.min(2)),
+            ));
+        }
+        let unread = (0..self.word().uses.len())
+            .filter(|&index| result.uses.get(index).is_none_or(Option::is_none));
+        sections.push((
+            "Uses without a sense".into(),
+            unread.take(examples).collect(),
+        ));
+        for (title, uses) in sections.into_iter().filter(|(_, uses)| !uses.is_empty()) {
+            writeln!(out, "\n{title}")?;
+            self.write_uses(out, uses)?;
+        }
+        Ok(())
+    }
+
+    fn write_uses(&self, out: &mut impl Write, uses: Vec<usize>) -> Result<()> {
+        let sample = &self.comparison.sample;
+        for word_use in uses.into_iter().map(|index| &self.word().uses[index]) {
+            let (document, [before, target, after]) =
+                (sample.document_of(word_use), excerpt(sample, word_use));
+            let when = document
+                .date
+                .as_ref()
+                .unwrap_or(&self.period_labels[document.period as usize]);
+            let parts = [when, &format!("{before}«{target}»{after}"), &document.name];
+            let [when, sentence, source] = parts.map(|part| isolated(inert(part).trim()));
+            writeln!(out, "  {when}  {sentence}  ({source})")?;
+        }
+        Ok(())
+    }
+
+    fn write_forms(&self, out: &mut impl Write) -> Result<()> {
+        let forms = &self.word().forms;
+        let shown = forms.iter().take(FORMS_SHOWN).map(|form| {
+            format!(
+                "{} ({})",
+                isolated(&inert(&form.text)),
+                form.counts.iter().sum::<u64>()
+            )
+        });
+        let more =
+            (forms.len() > FORMS_SHOWN).then(|| format!("and {} more", forms.len() - FORMS_SHOWN));
+        if !forms.is_empty() {
+            writeln!(
+                out,
+                "\nForms: {}",
+                shown.chain(more).collect::<Vec<_>>().join(", ")
+            )?;
+        }
+        Ok(())
+    }
+}
