@@ -21,6 +21,7 @@ class Encoder:
         self,
         model: StrPath | None = None,
         *,
+        adapter: StrPath | None = None,
         layers: Layers | None = None,
         window: int | Literal["full"] = "full",
         pooling: Literal["target", "marked"] | None = None,
@@ -29,9 +30,10 @@ class Encoder:
         threads: int | None = None,
         progress: bool = True,
     ) -> None:
-        method = {"model": model, "layers": layers, "window": window, "pooling": pooling}
+        method = {"layers": layers, "window": window, "pooling": pooling}
+        weights = {"model": model, "adapter": adapter}
         machine = {"precision": precision, "device": device, "threads": threads}
-        self._native = _native.Encoder(keywords({**method, **machine}), progress)
+        self._native = _native.Encoder(keywords({**weights, **method, **machine}), progress)
         self._progress = progress
 
     @property

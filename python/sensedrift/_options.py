@@ -29,6 +29,7 @@ class Options(TypedDict, total=False):
     neighbours: bool | None
     lemma_forms_only: bool | None
     model: StrPath | None
+    adapter: StrPath | None
     layers: Layers | None
     pooling: Literal["target", "marked"] | None
     preprocess: Literal["token", "lemma", "toklem"] | None

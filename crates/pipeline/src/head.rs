@@ -26,6 +26,9 @@ pub struct HeadInfo {
     pub model: String,
     /// Recognises the model under another name, or in a folder.
     pub model_signature: String,
+    /// The id of the adapter that the model had, if any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub adapter: Option<String>,
     pub layers: LayerSet,
     pub training_uses: usize,
     /// The terms of the data that it was trained on.

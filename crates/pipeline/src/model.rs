@@ -6,14 +6,16 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use sensedrift_encoder::{Checkpoint, Encoded, Encoder, Load, Passage, Pooling, Request, Window};
+use sensedrift_encoder::{
+    Adapter, Checkpoint, Encoded, Encoder, Load, Passage, Pooling, Request, Window,
+};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::cache::Cache;
-use crate::cluster;
 use crate::session::Session;
 use crate::settings::Settings;
+use crate::{cluster, preset};
 
 /// How much work a kill can lose.
 const SAVE_EVERY: Duration = Duration::from_secs(1);
@@ -45,8 +47,11 @@ impl<'a> Model<'a> {
         let watcher = Arc::new(move |done: u64, total: u64| {
             monitor.progress("Downloading the model (MB)", done >> 20, total >> 20);
         });
-        let checkpoint = Checkpoint::open(session.settings.model_name(), Some(watcher))?;
-        let checkpoint = checkpoint.with_pooling(session.settings.pooling)?;
+        let checkpoint = preset::open_model(session.settings.model_name(), Some(watcher))?;
+        let mut checkpoint = checkpoint.with_pooling(session.settings.pooling)?;
+        if let Some(folder) = &session.settings.adapter {
+            checkpoint = checkpoint.with_adapter(Adapter::open(folder)?)?;
+        }
         if checkpoint.pooling() == Pooling::Marked {
             ensure!(
                 matches!(session.settings.window, None | Some(Window::Full)),
@@ -65,6 +70,10 @@ impl<'a> Model<'a> {
             model.cache = Cache::open().map_or_else(|error| model.recover(error), Some);
         }
         Ok(model)
+    }
+
+    pub fn adapter_id(&self) -> Option<String> {
+        self.checkpoint.adapter().map(|adapter| adapter.id().into())
     }
 
     /// The session's settings, with what the model decides filled in.

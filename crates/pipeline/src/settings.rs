@@ -26,6 +26,10 @@ pub struct Settings {
     #[arg(long, value_name = "NAME|DIR", help_heading = "Method")]
     pub model: Option<String>,
 
+    /// A LoRA adapter for the model, in PEFT's format
+    #[arg(long, value_name = "DIR", help_heading = "Method")]
+    pub adapter: Option<PathBuf>,
+
     /// The layers to average, as in 12, 1+12 or 9-12; 0 is the embeddings [default: the head's,
     /// or else the top four]
     #[arg(long, help_heading = "Method")]
@@ -94,7 +98,7 @@ pub struct Settings {
 
 impl Settings {
     pub fn model_name(&self) -> &str {
-        self.model.as_deref().unwrap_or(preset::DEFAULT.model)
+        self.model.as_deref().unwrap_or(preset::DEFAULT.model.name)
     }
 
     pub fn request(&self, layer_sets: Vec<LayerSet>) -> Request {

@@ -65,6 +65,7 @@ pub fn train_head(session: &Session, sources: &[PathBuf], steps: Option<usize>) 
         let info = HeadInfo {
             model: settings.model_name().into(),
             model_signature: model.checkpoint.signature()?,
+            adapter: model.adapter_id(),
             layers,
             training_uses: uses.len(),
             notices: tagged

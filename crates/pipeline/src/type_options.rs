@@ -17,8 +17,9 @@ pub const TYPE_OPTIONS: [&str; 8] = [
     "min_count",
 ];
 /// The settings of the methods that encode uses.
-pub const ENCODER_OPTIONS: [&str; 13] = [
+pub const ENCODER_OPTIONS: [&str; 14] = [
     "model",
+    "adapter",
     "layers",
     "preprocess",
     "space",

@@ -11,7 +11,13 @@ pub(crate) struct Paths(Vec<String>);
 impl Paths {
     pub fn of(settings: &Settings, inputs: &[String]) -> Self {
         let read = &settings.read;
-        let files = [&settings.head, &read.metadata, &read.lemmas, &read.variants];
+        let files = [
+            &settings.head,
+            &settings.adapter,
+            &read.metadata,
+            &read.lemmas,
+            &read.variants,
+        ];
         let given = inputs.iter().chain(&read.words).map(Path::new);
         let given = given.chain(files.into_iter().flatten().map(PathBuf::as_path));
         let mut folders: Vec<String> = given.filter_map(folder_of).collect();

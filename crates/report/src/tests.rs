@@ -20,6 +20,7 @@ fn invented(words: usize, senses: &[[u64; 2]]) -> Comparison {
         name: format!("/home/ada/texts/{period}.txt"),
         date: Some(format!("19{period}5-03-01")),
         period,
+        ..Document::default()
     };
     let mut sample = Sample {
         periods: periods.to_vec(),

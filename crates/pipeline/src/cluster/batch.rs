@@ -1,18 +1,22 @@
 //! A batch of passages on a worker, which keeps the model loaded.
 
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Result, ensure};
-use sensedrift_encoder::{ByteRange, Checkpoint, Encoder, Load, Passage, Pooling, Request};
+use sensedrift_encoder::{Adapter, ByteRange, Encoder, Load, Passage, Pooling, Request};
 use serde::{Deserialize, Serialize};
 
 use crate::cache::pack;
+use crate::preset::open_model;
 
 /// A model as a worker finds it.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct Recipe {
     pub name_or_folder: String,
     pub signature: String,
+    /// Its folder and its id.
+    pub adapter: Option<(PathBuf, String)>,
     pub pooling: Pooling,
     pub load: Load,
     pub arithmetic: String,
@@ -58,8 +62,17 @@ impl Recipe {
             return Ok(encoder.clone());
         }
         *loaded = None;
-        let checkpoint = Checkpoint::open(&self.name_or_folder, None)?;
-        let checkpoint = checkpoint.with_pooling(Some(self.pooling))?;
+        let checkpoint = open_model(&self.name_or_folder, None)?;
+        let mut checkpoint = checkpoint.with_pooling(Some(self.pooling))?;
+        if let Some((folder, id)) = &self.adapter {
+            let adapter = Adapter::open(folder)?;
+            ensure!(
+                adapter.id() == id,
+                "its copy of {} is not the client's",
+                folder.display()
+            );
+            checkpoint = checkpoint.with_adapter(adapter)?;
+        }
         ensure!(
             checkpoint.signature()? == self.signature,
             "its copy of {} is not the client's",

@@ -1,6 +1,6 @@
 //! Handing passages to the workers in batches.
 
-use std::path::PathBuf;
+use std::path::Path;
 
 use anyhow::{Context, Result};
 use sensedrift_encoder::{Checkpoint, Encoded, Load, Passage, Request};
@@ -24,19 +24,32 @@ impl<'a> Encoding<'a> {
         mut load: Load,
         request: &'a Request,
     ) -> Result<Self> {
-        let mut name = PathBuf::from(session.settings.model_name());
-        if name.is_dir() {
-            name = std::path::absolute(name)?;
-        }
+        // Workers have their own working folder, and perhaps another revision under the same name.
+        let given = session.settings.model_name();
+        let name = given
+            .rsplit_once('@')
+            .filter(|_| !Path::new(given).is_dir())
+            .map_or(given, |(name, _)| name);
+        let name_or_folder = match Path::new(name).is_dir() {
+            true => std::path::absolute(name)?.to_string_lossy().into_owned(),
+            false => format!("{name}@{}", checkpoint.revision()?),
+        };
         // A newer worker can round as an older client does.
         let coarse = Load {
             without_vnni: true,
             ..load
         };
         load.without_vnni = coarse.arithmetic() == load.arithmetic();
+        let folder = session
+            .settings
+            .adapter
+            .as_ref()
+            .map(std::path::absolute)
+            .transpose()?;
         let recipe = Recipe {
-            name_or_folder: name.to_string_lossy().into_owned(),
+            name_or_folder,
             signature: checkpoint.signature()?,
+            adapter: folder.zip(checkpoint.adapter().map(|adapter| adapter.id().into())),
             pooling: checkpoint.pooling(),
             load,
             arithmetic: load.arithmetic().into(),

@@ -31,6 +31,8 @@ pub struct Run {
     #[serde(serialize_with = "Settings::serialize_in_effect")]
     pub settings: Settings,
     pub model_revision: Option<String>,
+    /// The id of the adapter, if the model had one.
+    pub adapter: Option<String>,
     /// The checksum of the head, in the sense space.
     pub head: Option<String>,
     pub calibration: Option<Calibration>,
@@ -71,6 +73,7 @@ impl Run {
     ) -> Result<Self> {
         Ok(Self {
             model_revision: Some(model.checkpoint.revision()?),
+            adapter: model.adapter_id(),
             head: choice.head.as_ref().map(Head::id),
             calibration: Some(space.spaces[0].calibration),
             skipped: [&sample.skipped[..], &stored.dropped].concat(),

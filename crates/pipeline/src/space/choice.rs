@@ -37,7 +37,7 @@ impl SpaceChoice {
             .as_deref()
             .map_or_else(|| preset::DEFAULT.head(), Head::read)?;
         let info = &head.info;
-        let obstacle = if info.model_signature != checkpoint.signature()?
+        let obstacle = if !checkpoint.has_signature(&info.model_signature)?
             || head.weights.width() != checkpoint.width()
         {
             format!(
@@ -45,6 +45,14 @@ impl SpaceChoice {
                 info.model,
                 settings.model_name()
             )
+        } else if info.adapter != model.adapter_id() {
+            match &info.adapter {
+                Some(id) => format!("The head needs the adapter {id}, which --adapter must name"),
+                None => {
+                    "The head is for the model without an adapter (train-head makes one for it)"
+                        .into()
+                }
+            }
         } else if settings
             .layers
             .as_ref()
