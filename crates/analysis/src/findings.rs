@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::verdict::Drift;
+use crate::shares::{Share, shares};
+use crate::verdict::Sides;
+use crate::word::Place;
 
 /// Two periods that were compared.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -12,23 +14,39 @@ pub struct Pair {
     /// Indices of the older and the newer period.
     pub periods: [usize; 2],
     /// Type-based methods measure none.
-    pub drift: Option<Drift>,
+    pub drift: Option<PairDrift>,
     /// A period had too few documents, so stretches of neighbouring sentences were permuted.
     #[serde(alias = "tested_in_blocks")]
     pub tested_in_stretches: bool,
 }
 
-/// Each period against the one before it, and then against the first.
-pub fn period_pairs(count: usize) -> impl Iterator<Item = [usize; 2]> {
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PairDrift {
+    /// How many background words could be measured.
+    pub words: usize,
+    /// About the score of an ordinary word.
+    pub ordinary: f64,
+    /// The score beyond which a significant word counts as changed.
+    pub threshold: f64,
+}
+
+/// Each period against the one before it, and then against the `first`.
+pub fn period_pairs(count: usize, first: usize) -> impl Iterator<Item = [usize; 2]> {
     let steps = (1..count).map(|new| [new - 1, new]);
-    steps.chain((2..count).map(|new| [0, new]))
+    steps.chain((first + 2..count).map(move |new| [first, new]))
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct WordResult {
-    /// One for each of the run's pairs.
-    pub pairs: Vec<PairResult>,
+    /// The verdict over the whole span, between the parts of it that differ most.
+    pub overall: Contrast,
+    /// When it changed, if it did and its uses are dated.
+    pub date: Option<Date>,
+    pub appeared: Option<Event>,
+    pub vanished: Option<Event>,
+    /// See [`period_pairs`]. The first period is the first in which the word has enough uses.
+    pub pairs: Vec<Contrast>,
     /// Commonest first.
     pub senses: Vec<Sense>,
     /// One for each of the word's uses; none where it was not encoded.
@@ -40,17 +58,49 @@ pub struct WordResult {
     pub neighbours: Vec<Vec<(String, f32)>>,
 }
 
+/// A word on two sides: two periods, or two parts of the time line.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct PairResult {
+pub struct Contrast {
+    #[serde(default)]
+    pub sides: Sides,
     /// The uses compared, old and new.
     pub uses: [usize; 2],
     /// None if the word could not be scored; `unscored` then says why.
     pub figures: Option<Figures>,
     pub unscored: Option<String>,
-    /// Senses all but absent from the old period and established in the new. Changed words only.
+    /// Senses all but absent from the old side and established on the new. Changed words only.
     pub gained: Vec<usize>,
     pub lost: Vec<usize>,
     pub cautions: Vec<Caution>,
+}
+
+/// A year, with a 95% interval.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Date {
+    pub year: f64,
+    pub low: f64,
+    pub high: f64,
+    /// None where a gap in the texts hides it.
+    pub shape: Option<Shape>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Shape {
+    Abrupt,
+    Gradual,
+    /// The word went back to its earlier use.
+    Passing,
+}
+
+/// A word's coming into use, or falling out of it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Event {
+    /// The first or the last period that has the word.
+    pub period: usize,
+    /// Its few occurrences before that, or after.
+    pub strays: u64,
+    pub date: Option<Date>,
 }
 
 /// Type-based methods give only `score` and `changed`.
@@ -59,6 +109,7 @@ pub struct Figures {
     pub score: f64,
     pub score_low: Option<f64>,
     pub score_high: Option<f64>,
+    pub threshold: Option<f64>,
     pub changed: bool,
     pub p: Option<f64>,
     pub q: Option<f64>,
@@ -75,12 +126,16 @@ pub enum Caution {
     WasName,
     FormsDiffer,
     OneDocument,
+    Homograph,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Sense {
     /// Its uses in each period.
     pub counts: Vec<u64>,
+    /// Its share of each period that has uses.
+    #[serde(default)]
+    pub shares: Vec<Option<Share>>,
     /// The context words that set it apart, most telling first.
     pub context_words: Vec<String>,
     /// Indices of its most typical uses, from different documents where it has them.
@@ -98,41 +153,67 @@ pub struct UseResult {
     pub novelty: f32,
 }
 
+impl Shape {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Abrupt => "abrupt",
+            Self::Gradual => "gradual",
+            Self::Passing => "passing",
+        }
+    }
+}
+
+impl Contrast {
+    pub fn of_pair(periods: [usize; 2], uses: [usize; 2]) -> Self {
+        Self {
+            sides: periods.map(|period| vec![period]),
+            uses,
+            ..Self::default()
+        }
+    }
+
+    /// The first period of each side.
+    pub fn periods(&self) -> [usize; 2] {
+        self.sides.each_ref().map(|side| side[0])
+    }
+
+    pub fn changed(&self) -> bool {
+        self.figures.as_ref().is_some_and(|figures| figures.changed)
+    }
+}
+
 impl WordResult {
-    /// The pair of periods that tells the word's story: its largest change.
-    pub fn main_pair(&self) -> usize {
-        let merit = |pair: usize| {
-            let figures = self.pairs[pair].figures.as_ref();
-            figures.map_or((false, -1.0), |figures| (figures.changed, figures.score))
+    /// For a method with no test over the whole span: the pair with the largest change stands in.
+    pub fn take_overall_from_pairs(&mut self) {
+        let merit = |pair: &Contrast| {
+            pair.figures
+                .as_ref()
+                .map_or((false, -1.0), |figures| (figures.changed, figures.score))
         };
-        let better = |best, pair| {
+        let best = self.pairs.iter().reduce(|best, pair| {
             if merit(pair) > merit(best) {
                 pair
             } else {
                 best
             }
-        };
-        (0..self.pairs.len()).fold(0, better)
+        });
+        self.overall = best.cloned().unwrap_or_default();
     }
 
-    pub fn main_figures(&self) -> Option<&Figures> {
-        self.pairs[self.main_pair()].figures.as_ref()
+    /// The uses of some periods that have a sense.
+    pub fn uses_in(&self, periods: &[usize]) -> u64 {
+        self.senses.iter().map(|sense| sense.uses_in(periods)).sum()
     }
 
-    /// The uses of a period that have a sense.
-    pub fn uses_in(&self, period: usize) -> u64 {
-        self.senses.iter().map(|sense| sense.counts[period]).sum()
+    pub fn share(&self, sense: usize, periods: &[usize]) -> f64 {
+        self.senses[sense].uses_in(periods) as f64 / self.uses_in(periods).max(1) as f64
     }
 
-    pub fn share(&self, sense: usize, period: usize) -> f64 {
-        self.senses[sense].counts[period] as f64 / self.uses_in(period).max(1) as f64
-    }
-
-    /// The sense whose share rose most from one period to another: among the `named` if there
-    /// are any, and else among all that rose by at least `notable`.
+    /// The sense whose share rose most from one side to another: among the `named` if there are
+    /// any, and else among all that rose by at least `notable`.
     pub fn largest_rise(
         &self,
-        [from, to]: [usize; 2],
+        [from, to]: [&[usize]; 2],
         named: &[usize],
         notable: f64,
     ) -> Option<usize> {
@@ -141,5 +222,24 @@ impl WordResult {
             |sense: &usize| named.contains(sense) || named.is_empty() && rise(*sense) >= notable;
         let senses = (0..self.senses.len()).filter(counts);
         senses.max_by(|&a, &b| rise(a).total_cmp(&rise(b)))
+    }
+
+    /// Fills in each sense's shares from the senses of the uses, which stand at these `places`.
+    pub fn count_shares(&mut self, places: &[Place]) {
+        let found = places.iter().zip(&self.uses);
+        let counted: Vec<_> = found
+            .filter_map(|(place, found)| {
+                Some((place.period as usize, place.unit, found.as_ref()?.sense))
+            })
+            .collect();
+        for (number, sense) in (0..).zip(&mut self.senses) {
+            sense.shares = shares(&counted, number, sense.counts.len());
+        }
+    }
+}
+
+impl Sense {
+    pub fn uses_in(&self, periods: &[usize]) -> u64 {
+        periods.iter().map(|&period| self.counts[period]).sum()
     }
 }

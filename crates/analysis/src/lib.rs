@@ -3,7 +3,8 @@
 //! Everything takes [`Vectors`], one row per use.
 //!
 //! The default method is the [`procedure`], which takes each [`word`] to its [`findings`]: in a
-//! [`space`] where distance means sense, it finds the word's [`senses`] and reaches a [`verdict`].
+//! [`space`] where distance means sense, it finds the word's [`senses`] and their [`shares`],
+//! reaches a [`verdict`], and dates it on the [`timeline`].
 //! Its tuned constants are the [`calibration`].
 //!
 //! The literature's methods: [`measures`] of change, their [`clustering`] and its [`bias`],
@@ -14,15 +15,20 @@ pub mod bias;
 pub mod calibration;
 mod cautions;
 pub mod clustering;
+mod dating;
 pub mod findings;
 pub mod labelling;
 pub mod labels;
+mod lifespan;
 pub mod measures;
 mod neighbours;
+mod posterior;
 pub mod procedure;
 pub mod senses;
+pub mod shares;
 pub mod space;
 pub mod stats;
+pub mod timeline;
 pub mod types;
 pub mod usage_graph;
 mod vectors;

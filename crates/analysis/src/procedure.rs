@@ -1,18 +1,21 @@
 //! The whole procedure: the drift of ordinary words, each word's senses and scores, and then its
 //! verdict among all the others.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use rayon::prelude::*;
 
-use crate::findings::{Figures, Pair, PairResult, Sense, UseResult, WordResult, period_pairs};
+use crate::findings::{
+    Contrast, Figures, Pair, PairDrift, Sense, UseResult, WordResult, period_pairs,
+};
 use crate::labels::cluster_count;
 use crate::measures::Measure;
-use crate::space::Space;
+use crate::space::{Space, denoised};
+use crate::timeline::Timeline;
 use crate::vectors::Vectors;
-use crate::verdict::{self, Drift, PairTest, PeriodUses, WordDrift};
-use crate::word::{Place, WordFacts, WordVectors};
-use crate::{cautions, senses};
+use crate::verdict::{self, Drift, Effect, FALSE_DISCOVERY_RATE, Sides, Test, Units};
+use crate::word::{Enough, Place, WordFacts, WordVectors};
+use crate::{cautions, dating, lifespan, senses};
 
 const FIRST_PERMUTATIONS: usize = 2000;
 const TYPICAL_USES: usize = 5;
@@ -22,11 +25,14 @@ pub struct Study<'a> {
     pub space: &'a Space,
     /// The form and the place of each of the space's background rows.
     pub background: (&'a [u32], &'a [Place]),
+    pub timeline: Timeline,
+    /// Each period's running words, if they are known and the periods have an order.
+    pub sizes: Option<Vec<u64>>,
     /// For each period, whether it has several documents.
     pub has_many_documents: Vec<bool>,
     /// For each period, whether its permutation units are stretches of documents.
     pub in_stretches: Vec<bool>,
-    pub min_uses: usize,
+    pub enough: Enough,
     pub measures: &'a [Measure],
     pub seed: u64,
 }
@@ -40,127 +46,252 @@ impl Study<'_> {
         vectors_of: impl Fn(usize) -> Result<WordVectors, E> + Sync,
         on_scored: impl Fn() + Sync,
     ) -> Result<(Vec<Pair>, Vec<WordResult>), E> {
-        let periods: Vec<[usize; 2]> = period_pairs(self.in_stretches.len()).collect();
+        let ((forms, places), periods) = (self.background, self.in_stretches.len());
+        let drift = Drift::of(
+            &self.space.background,
+            forms,
+            places,
+            &self.timeline,
+            periods,
+        );
         let score = |word: usize| {
-            Ok(self.score_word(&words[word], &vectors_of(word)?, &periods)).inspect(|_| on_scored())
+            Ok(self.score_word(&words[word], &vectors_of(word)?, &drift)).inspect(|_| on_scored())
         };
-        let scored = (0..words.len()).into_par_iter().map(score);
-        let (mut results, capped): (Vec<_>, Vec<_>) = scored.collect::<Result<_, E>>()?;
+        let mut results: Vec<WordResult> = (0..words.len())
+            .into_par_iter()
+            .map(score)
+            .collect::<Result<_, E>>()?;
 
-        let mut pairs = Vec::new();
-        for (pair, &periods) in periods.iter().enumerate() {
-            let drift = self.drift(periods);
-            let mut tested: Vec<_> = (results.iter_mut().enumerate())
-                .filter_map(|(word, result)| Some((word, result.pairs[pair].figures.as_mut()?)))
-                .collect();
-            // The smallest p is 1 / permutations. If that could hold q above its bar, draw more.
-            let at_floor = capped.iter().filter(|pairs| pairs[pair]).count();
-            let needed = verdict::permutations_needed(tested.len(), at_floor);
-            let held_up = tested
-                .par_iter_mut()
-                .filter(|(word, _)| capped[*word][pair] && needed > FIRST_PERMUTATIONS);
-            held_up.try_for_each(|(word, figures)| {
-                let sides = sides(&vectors_of(*word)?, periods);
-                figures.p = Some(
-                    PairTest::new(&sides, &self.space.calibration, self.seed)
-                        .test(needed)
-                        .p,
-                );
-                Ok(())
-            })?;
-            let p_values: Vec<f64> = tested.iter().filter_map(|(_, figures)| figures.p).collect();
-            for ((_, figures), q) in tested.iter_mut().zip(verdict::q_values(&p_values)) {
-                (figures.q, figures.changed) = (Some(q), drift.is_change(figures.score, q));
-            }
-            pairs.push(Pair {
-                periods,
-                drift: Some(drift),
-                tested_in_stretches: periods.iter().any(|&period| self.in_stretches[period]),
-            });
+        self.control_discoveries(
+            &mut results,
+            |result| std::slice::from_mut(&mut result.overall),
+            false,
+            &vectors_of,
+        )?;
+        if periods > 2 {
+            self.control_discoveries(&mut results, |result| &mut result.pairs, true, &vectors_of)?;
         }
         results
             .par_iter_mut()
             .zip(words)
-            .for_each(|(result, word)| {
-                for (pair, &periods) in periods.iter().enumerate() {
-                    cautions::explain(
-                        result,
-                        pair,
-                        periods,
-                        word,
-                        &self.has_many_documents,
-                        &self.space.calibration,
-                    );
-                }
-                result.largest_shift = largest_shift(&result.pairs[..self.in_stretches.len() - 1]);
-            });
-        Ok((pairs, results))
+            .for_each(|(result, word)| self.conclude(result, word));
+
+        let compared: BTreeSet<_> = results
+            .iter()
+            .flat_map(|result| &result.pairs)
+            .map(Contrast::periods)
+            .map(|[old, new]| (new > old + 1, [old, new]))
+            .collect();
+        let pair = |(_, periods): (bool, [usize; 2])| {
+            let (sides, calibration) =
+                (periods.map(|period| vec![period]), &self.space.calibration);
+            Pair {
+                periods,
+                drift: Some(PairDrift {
+                    words: drift.words,
+                    ordinary: drift.ordinary(&sides, calibration),
+                    threshold: drift.threshold(&sides, calibration),
+                }),
+                tested_in_stretches: periods.iter().any(|&period| self.in_stretches[period]),
+            }
+        };
+        Ok((compared.into_iter().map(pair).collect(), results))
     }
 
-    /// Also says for each pair whether more permutations would lower its `p`.
-    fn score_word(
+    /// Gives a q to each of the words' `contrasts`, as one family of tests.
+    fn control_discoveries<E: Send>(
         &self,
-        facts: &WordFacts,
-        word: &WordVectors,
-        pairs: &[[usize; 2]],
-    ) -> (WordResult, Vec<bool>) {
-        let calibration = &self.space.calibration;
-        let denoised = senses::denoised(&word.vectors, calibration, self.seed);
-        let measured = self.space.for_measures(&word.vectors, self.seed);
-        let score = |&periods: &[usize; 2]| {
-            let rows = periods.map(|period| word.rows_in(period));
-            let uses = rows.each_ref().map(Vec::len);
-            if uses.iter().any(|&count| count < self.min_uses) {
-                return (
-                    PairResult {
-                        uses,
-                        ..PairResult::default()
-                    },
-                    false,
-                );
-            }
-            let sides = sides(word, periods);
-            let test = PairTest::new(&sides, calibration, self.seed);
-            let evidence = match test.both == word.vectors {
-                true => test.assess(&denoised, FIRST_PERMUTATIONS),
-                false => test.assess(
-                    &senses::denoised(&test.both, calibration, self.seed),
-                    FIRST_PERMUTATIONS,
-                ),
+        results: &mut [WordResult],
+        contrasts: fn(&mut WordResult) -> &mut [Contrast],
+        are_pairs: bool,
+        vectors_of: &(impl Fn(usize) -> Result<WordVectors, E> + Sync),
+    ) -> Result<(), E> {
+        let mut tested = Vec::new();
+        for (word, result) in results.iter_mut().enumerate() {
+            let scored = contrasts(result).iter_mut();
+            tested.extend(scored.filter_map(|Contrast { sides, figures, .. }| {
+                Some((word, &*sides, figures.as_mut()?))
+            }));
+        }
+        // The smallest p is 1 / permutations. If that could hold q above its bar, draw more.
+        let is_at_floor = |figures: &Figures| {
+            figures
+                .p
+                .is_some_and(|p| p < 3.5 / FIRST_PERMUTATIONS as f64)
+        };
+        let needed = verdict::permutations_needed(
+            tested.len(),
+            tested
+                .iter()
+                .filter(|(.., figures)| is_at_floor(figures))
+                .count(),
+        );
+        let held_up = tested
+            .par_iter_mut()
+            .filter(|(.., figures)| needed > FIRST_PERMUTATIONS && is_at_floor(figures));
+        held_up.try_for_each(|(word, sides, figures)| {
+            let word = vectors_of(*word)?;
+            let periods = if are_pairs {
+                sides.concat()
+            } else {
+                (0..self.in_stretches.len()).collect()
             };
-            let [old, new] = rows.map(|rows| measured.select(rows));
+            let units = self.units(
+                &verdict::principal_components(&word.vectors, self.seed),
+                &word,
+                &periods,
+            );
+            figures.p = Some(Test::new(&units).p(needed, self.seed));
+            Ok(())
+        })?;
+        let p_values: Vec<f64> = tested
+            .iter()
+            .filter_map(|(.., figures)| figures.p)
+            .collect();
+        for ((.., figures), q) in tested.iter_mut().zip(verdict::q_values(&p_values)) {
+            figures.q = Some(q);
+            figures.changed = q <= FALSE_DISCOVERY_RATE
+                && figures
+                    .threshold
+                    .is_some_and(|threshold| figures.score > threshold);
+        }
+        Ok(())
+    }
+
+    /// What follows from the word's verdict. No pair has changed unless the word has.
+    fn conclude(&self, result: &mut WordResult, word: &WordFacts) {
+        if let [only] = &mut result.pairs[..] {
+            only.figures.clone_from(&result.overall.figures);
+        }
+        if !result.overall.changed() {
+            result.date = None;
+            result
+                .pairs
+                .iter_mut()
+                .filter_map(|pair| pair.figures.as_mut())
+                .for_each(|figures| figures.changed = false);
+        }
+        let explain = |contrast| {
+            cautions::explained(
+                contrast,
+                result,
+                word,
+                &self.has_many_documents,
+                &self.space.calibration,
+            )
+        };
+        (result.overall, result.pairs) = (
+            explain(&result.overall),
+            result.pairs.iter().map(explain).collect(),
+        );
+        result.largest_shift = largest_shift(&result.pairs[..self.in_stretches.len() - 1]);
+        if let Some(sizes) = &self.sizes {
+            [result.appeared, result.vanished] =
+                lifespan::events(word, sizes, self.enough.occurrences, &self.timeline);
+        }
+    }
+
+    /// A word's uses in some periods, as the test sees them.
+    fn units(&self, components: &Vectors, word: &WordVectors, periods: &[usize]) -> Units {
+        let (rows, calibration) = (word.rows_within(periods), &self.space.calibration);
+        let places: Vec<Place> = rows.iter().map(|&row| word.places[row]).collect();
+        let mut weights = verdict::use_weights(&places, calibration.document_correlation);
+        let total: f32 = weights.iter().sum();
+        weights.iter_mut().for_each(|weight| *weight /= total);
+        let features =
+            verdict::whitened(&components.select(rows), &weights, calibration.test_ridge);
+        Units::new(&features, &places, calibration.document_correlation)
+    }
+
+    fn score_word(&self, facts: &WordFacts, word: &WordVectors, drift: &Drift) -> WordResult {
+        let (calibration, all): (_, Vec<usize>) = (
+            &self.space.calibration,
+            (0..self.in_stretches.len()).collect(),
+        );
+        let sampled: Vec<usize> = all
+            .iter()
+            .map(|&period| word.rows_in(period).len())
+            .collect();
+        let suffice = |periods: &[usize]| self.enough.within(periods, &facts.counts, &sampled);
+        let first = all
+            .iter()
+            .position(|&period| suffice(&[period]))
+            .unwrap_or(0);
+        let denoised = denoised(&word.vectors, calibration, self.seed);
+        let mut result = self.senses(facts, word, &denoised);
+        result.count_shares(&facts.places);
+        let pair =
+            |periods: [usize; 2]| Contrast::of_pair(periods, periods.map(|period| sampled[period]));
+        result.pairs = period_pairs(all.len(), first).map(pair).collect();
+        result.overall = pair([0, all.len() - 1]);
+        if !self.enough.to_compare(&facts.counts, &sampled) {
+            return result;
+        }
+
+        let [components, smooth] = [&word.vectors, &denoised]
+            .map(|vectors| verdict::principal_components(vectors, self.seed));
+        let measured = if self.space.has_head() {
+            &denoised
+        } else {
+            &word.vectors
+        };
+        let figures = |sides: &Sides, test: &Test| {
+            let effect = Effect::between(&smooth, &word.places, sides, calibration);
+            let [score, low, high] = effect.score(test.selection_bias(), calibration);
+            let [old, new] = sides
+                .each_ref()
+                .map(|side| measured.select(word.rows_within(side)));
             let values =
                 self.measures
                     .iter()
                     .zip(Measure::each_of(self.measures, &old, &new, self.seed));
-            let figures = Some(Figures {
-                score: evidence.score,
-                score_low: Some(evidence.interval.0),
-                score_high: Some(evidence.interval.1),
-                p: Some(evidence.p),
+            Figures {
+                score,
+                score_low: Some(low),
+                score_high: Some(high),
+                threshold: Some(drift.threshold(sides, calibration)),
+                p: Some(test.p(FIRST_PERMUTATIONS, self.seed)),
                 apd: Measure::Apd.of(&old, &new, 0),
                 measures: values
                     .filter_map(|(measure, value)| Some((measure.column(), value?)))
                     .collect(),
                 ..Figures::default()
-            });
-            (
-                PairResult {
-                    uses,
-                    figures,
-                    ..PairResult::default()
-                },
-                evidence.p_is_capped,
-            )
+            }
         };
-        let (pairs, capped) = pairs.iter().map(score).unzip();
-        (
-            WordResult {
-                pairs,
-                ..self.senses(facts, word, &denoised)
-            },
-            capped,
-        )
+        let units = self.units(&components, word, &all);
+        let test = Test::new(&units);
+        // With many periods the test pools them into bins, whose edges may miss the one cut that suffices.
+        let only_cut = || {
+            (1..all.len())
+                .find(|&cut| suffice(&all[..cut]))
+                .map(|cut| [all[..cut].to_vec(), all[cut..].to_vec()])
+        };
+        let sides = test
+            .best_sides(suffice)
+            .or_else(only_cut)
+            .expect("the word has enough uses");
+        let overall = figures(&sides, &test);
+        result.date = overall
+            .p
+            .filter(|&p| p <= FALSE_DISCOVERY_RATE)
+            .and_then(|_| dating::date(&units, &sides, &self.timeline));
+        result.overall = Contrast {
+            uses: sides.each_ref().map(|side| word.rows_within(side).len()),
+            figures: Some(overall),
+            sides,
+            ..Contrast::default()
+        };
+        for pair in result
+            .pairs
+            .iter_mut()
+            .filter(|pair| all.len() > 2 && pair.sides.iter().all(|side| suffice(side)))
+        {
+            pair.figures = Some(figures(
+                &pair.sides,
+                &Test::new(&self.units(&components, word, &pair.sides.concat())),
+            ));
+        }
+        result
     }
 
     fn senses(&self, facts: &WordFacts, word: &WordVectors, denoised: &Vectors) -> WordResult {
@@ -193,8 +324,8 @@ impl Study<'_> {
             let typical = fresh.into_iter().chain(repeats).take(TYPICAL_USES);
             Sense {
                 counts,
-                context_words: Vec::new(),
                 typical: typical.map(|row| facts.encoded[row]).collect(),
+                ..Sense::default()
             }
         };
         WordResult {
@@ -203,33 +334,9 @@ impl Study<'_> {
             ..WordResult::default()
         }
     }
-
-    fn drift(&self, periods: [usize; 2]) -> Drift {
-        let ((forms, places), calibration) = (self.background, &self.space.calibration);
-        let mut by_form = vec![[Vec::new(), Vec::new()]; cluster_count(forms)];
-        for (row, (&form, place)) in forms.iter().zip(places).enumerate() {
-            if let Some(side) = periods
-                .iter()
-                .position(|&period| period == place.period as usize)
-            {
-                by_form[form as usize][side].push(row);
-            }
-        }
-        let units: Vec<u64> = places.iter().map(|place| place.unit).collect();
-        let measure = |rows: [Vec<usize>; 2]| {
-            let [old, new] = rows.map(|rows| PeriodUses::of(&self.space.background, &units, &rows));
-            WordDrift::of(&old, &new, calibration)
-        };
-        let words: Vec<_> = by_form.into_par_iter().filter_map(measure).collect();
-        Drift::of(&words, calibration)
-    }
 }
 
-fn sides(word: &WordVectors, periods: [usize; 2]) -> [PeriodUses; 2] {
-    periods.map(|period| PeriodUses::of(&word.vectors, &word.units(), &word.rows_in(period)))
-}
-
-fn largest_shift(steps: &[PairResult]) -> Option<usize> {
+fn largest_shift(steps: &[Contrast]) -> Option<usize> {
     let scores = steps
         .iter()
         .map(|step| step.figures.as_ref().map_or(0.0, |figures| figures.score));

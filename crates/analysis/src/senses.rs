@@ -3,19 +3,8 @@
 use crate::calibration::Calibration;
 use crate::labels::labels_after;
 use crate::neighbours::anchors;
-use crate::space::denoise;
 use crate::vectors::Vectors;
 use crate::vectors::{add_scaled, dot};
-
-/// The vectors that senses are found in.
-pub fn denoised(vectors: &Vectors, calibration: &Calibration, seed: u64) -> Vectors {
-    denoise(
-        vectors,
-        calibration.light_bandwidth,
-        calibration.isolation,
-        seed,
-    )
-}
 
 /// A sense for each denoised, unit-length row, by average linkage. Sense 0 is the commonest.
 pub fn induce(vectors: &Vectors, calibration: &Calibration, seed: u64) -> Vec<u32> {

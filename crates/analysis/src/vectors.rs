@@ -91,6 +91,26 @@ impl Vectors {
         }
     }
 
+    /// Gram-Schmidt. A row that the earlier ones span becomes zeros.
+    pub(crate) fn orthonormalise(&mut self) {
+        for index in 0..self.len() {
+            let (earlier, rest) = self.values.split_at_mut(index * self.width);
+            let row = &mut rest[..self.width];
+            let before = dot(row, row);
+            // Twice is enough to undo the rounding error of the first pass (Kahan and Parlett).
+            for axis in earlier.chunks_exact(self.width).cycle().take(2 * index) {
+                add_scaled(row, -dot(row, axis), axis);
+            }
+            let left = dot(row, row);
+            let scale = if left > 1e-10 * before {
+                left.sqrt().recip()
+            } else {
+                0.0
+            };
+            row.iter_mut().for_each(|value| *value *= scale);
+        }
+    }
+
     /// The dot product of each row with each row of `other`, a row of results per row of `self`.
     pub fn dots(&self, other: &Self) -> Self {
         Self::product(self.matrix(), other.matrix().transpose())

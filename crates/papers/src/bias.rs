@@ -5,6 +5,7 @@ use rayon::prelude::*;
 use sensedrift_analysis::bias::Factor;
 use sensedrift_analysis::clustering::Algorithm;
 use sensedrift_analysis::senses;
+use sensedrift_analysis::space::denoised;
 use sensedrift_corpus::{Input, Sample, Use};
 use serde::{Deserialize, Serialize};
 
@@ -79,7 +80,7 @@ pub fn bias(session: &Session, inputs: &[Input], clustering: Option<Clustering>)
                 let labels = match clustering {
                     _ if found.len() < MIN_USES => Vec::new(),
                     Clustering::Senses => senses::induce(
-                        &senses::denoised(&found, &fitted.calibration, seed),
+                        &denoised(&found, &fitted.calibration, seed),
                         &fitted.calibration,
                         seed,
                     ),

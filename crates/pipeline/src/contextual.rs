@@ -1,23 +1,24 @@
 //! The default method: encodes a sample, and hands it to the analysis.
 
+use std::collections::HashSet;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 
 use anyhow::Result;
 use rayon::prelude::*;
-use sensedrift_analysis::findings::{Pair, WordResult};
+use sensedrift_analysis::findings::WordResult;
 use sensedrift_analysis::procedure::Study;
-use sensedrift_analysis::word::WordFacts;
+use sensedrift_analysis::word::{Enough, Place, WordFacts};
 use sensedrift_corpus::{Input, Sample, Word};
 
 use crate::context_words::ContextWords;
 use crate::model::Model;
-use crate::reading::uses_by_period;
+use crate::reading::{enough, uses_by_period};
 use crate::result::{Comparison, Run};
 use crate::session::Session;
 use crate::space::{self, SpaceChoice};
 use crate::vectors::Purpose;
-use crate::wording::counted;
+use crate::wording::{counted, listed};
 
 pub(crate) fn compare(session: &Session, inputs: &[Input], sample: Sample) -> Result<Comparison> {
     let (settings, mut model) = (&session.settings, Model::open(session)?);
@@ -26,6 +27,13 @@ pub(crate) fn compare(session: &Session, inputs: &[Input], sample: Sample) -> Re
     let (stored, space) = space::encode(&mut model, &prepared, &choice, Purpose::Comparison)?;
 
     let started = Instant::now();
+    // A word does not appear or vanish between groups, such as parties.
+    let is_undated = sample
+        .documents
+        .iter()
+        .all(|document| document.date.is_none());
+    let has_order =
+        space.places.timeline.is_dated() || is_undated && settings.read.group_column.is_none();
     let study = Study {
         space: &space.spaces[0],
         background: (&space.background.0, &space.background.1),
@@ -34,22 +42,26 @@ pub(crate) fn compare(session: &Session, inputs: &[Input], sample: Sample) -> Re
             .iter()
             .map(|period| period.documents > 1)
             .collect(),
-        in_stretches: space.in_stretches.clone(),
-        min_uses: sample.min_uses,
+        in_stretches: space.places.in_stretches.clone(),
+        enough: enough(&sample),
+        timeline: space.places.timeline.clone(),
+        sizes: sample
+            .periods
+            .iter()
+            .map(|period| period.words.filter(|_| has_order))
+            .collect(),
         measures: &settings.measure,
         seed: settings.read.seed,
     };
-    let facts = |(index, word): (usize, &Word)| WordFacts {
-        places: word
-            .uses
-            .iter()
-            .map(|word_use| space.places[word_use.passage as usize])
-            .collect(),
-        encoded: stored.uses_of(index),
-        form_counts: word.forms.iter().map(|form| form.counts.clone()).collect(),
-        name_shares: word.name_shares.clone(),
+    let facts = |(index, word)| {
+        facts(
+            &sample,
+            word,
+            space.places.of_word(word),
+            stored.uses_of(index),
+        )
     };
-    let facts: Vec<_> = prepared.words.iter().enumerate().map(facts).collect();
+    let facts: Vec<_> = sample.words.iter().enumerate().map(facts).collect();
     let vectors_of = |word| {
         session
             .check_cancelled()
@@ -71,7 +83,7 @@ pub(crate) fn compare(session: &Session, inputs: &[Input], sample: Sample) -> Re
         .zip(&sample.words)
         .for_each(|(result, word)| {
             context_words.describe(word, result);
-            explain_unscored(&sample, word, &pairs, result);
+            explain_unscored(&sample, word, study.enough, result);
         });
     let run = Run {
         pairs,
@@ -88,26 +100,89 @@ pub(crate) fn compare(session: &Session, inputs: &[Input], sample: Sample) -> Re
     })
 }
 
-fn explain_unscored(sample: &Sample, word: &Word, pairs: &[Pair], result: &mut WordResult) {
-    let counts = uses_by_period(sample, word);
-    for (outcome, pair) in result
-        .pairs
-        .iter_mut()
-        .zip(pairs)
-        .filter(|(outcome, _)| outcome.figures.is_none())
-    {
-        let [old, new] = pair.periods.map(|period| &sample.periods[period].name);
-        outcome.uses = pair.periods.map(|period| counts[period]);
-        outcome.unscored = Some(match outcome.uses {
-            [0, 0] => format!("not found in {old} or {new}"),
-            uses if uses.iter().all(|&count| count >= sample.min_uses) => {
+fn facts(sample: &Sample, word: &Word, places: Vec<Place>, encoded: Vec<usize>) -> WordFacts {
+    let shared = word.forms.iter().filter(|form| form.homograph.is_some());
+    let shared: HashSet<String> = shared.map(|form| form.text.to_lowercase()).collect();
+    let is_shared =
+        |word_use| !shared.is_empty() && shared.contains(&sample.form_of(word_use).to_lowercase());
+    WordFacts {
+        places,
+        encoded,
+        is_homograph: word.uses.iter().map(is_shared).collect(),
+        counts: word.counts.clone(),
+        form_counts: word.forms.iter().map(|form| form.counts.clone()).collect(),
+        name_shares: word.name_shares.clone(),
+    }
+}
+
+fn explain_unscored(sample: &Sample, word: &Word, enough: Enough, result: &mut WordResult) {
+    let sampled = uses_by_period(sample, word);
+    let name = |period: usize| &*sample.periods[period].name;
+    let (appeared, vanished) = (result.appeared, result.vanished);
+    let is_alive = |period: usize| {
+        appeared.is_none_or(|event| event.period <= period)
+            && vanished.is_none_or(|event| period <= event.period)
+    };
+    let reason = |periods: &[usize]| {
+        // Repeated sentences are sampled once, and may be what leaves too few.
+        let count = |period: usize| {
+            if sampled[period] < enough.sampled {
+                sampled[period] as u64
+            } else {
+                word.counts[period]
+            }
+        };
+        let [counts, uses] = [
+            &word.counts,
+            &sampled.iter().map(|&uses| uses as u64).collect(),
+        ]
+        .map(|counts| {
+            periods
+                .iter()
+                .map(|&period| counts[period])
+                .collect::<Vec<_>>()
+        });
+        let uses: Vec<usize> = uses.into_iter().map(|count| count as usize).collect();
+        let found = match *periods {
+            [old, new] => format!(
+                "{} in {} and {} in {}",
+                counted(count(old), "use"),
+                name(old),
+                count(new),
+                name(new)
+            ),
+            _ => format!(
+                "{} uses in the {} periods",
+                listed(periods.iter().map(|&period| count(period).to_string())),
+                periods.len()
+            ),
+        };
+        match *periods {
+            [old, new] if counts == [0, 0] => {
+                format!("not found in {} or {}", name(old), name(new))
+            }
+            _ if counts.iter().all(|&count| count == 0) => "not found in any period".into(),
+            _ if enough.to_compare(&counts, &uses) => {
                 "too few uses are left, as the model's tokeniser drops the target".into()
             }
-            [in_old, in_new] => format!(
-                "too rare: {} in {old} and {in_new} in {new}, where {} are needed",
-                counted(in_old as u64, "use"),
+            _ if !periods.iter().all(|&period| is_alive(period)) => found,
+            [_, _] => format!("too rare: {found}, where {} are needed", sample.min_uses),
+            _ => format!(
+                "too rare: {found}, where an earlier and a later part need {} each",
                 sample.min_uses
             ),
-        });
+        }
+    };
+    let all: Vec<usize> = (0..sample.periods.len()).collect();
+    let pairs = result
+        .pairs
+        .iter_mut()
+        .map(|pair| (pair.periods().to_vec(), pair));
+    for (periods, contrast) in pairs
+        .chain([(all, &mut result.overall)])
+        .filter(|(_, contrast)| contrast.figures.is_none())
+    {
+        contrast.uses = contrast.periods().map(|period| sampled[period]);
+        contrast.unscored = Some(reason(&periods));
     }
 }

@@ -22,6 +22,7 @@ pub mod factors;
 pub mod head;
 pub mod model;
 pub mod output;
+mod places;
 pub mod preset;
 pub mod reading;
 pub mod result;

@@ -1,6 +1,7 @@
 //! From inputs to a sample, with a word to the user on what was found.
 
 use anyhow::Result;
+use sensedrift_analysis::word::Enough;
 use sensedrift_corpus::{Input, Origin, Period, Sample, Word};
 
 use crate::session::Session;
@@ -47,9 +48,27 @@ pub fn uses_by_period(sample: &Sample, word: &Word) -> Vec<usize> {
     counts
 }
 
-pub fn is_comparable(sample: &Sample, word: &Word) -> bool {
-    let counts = uses_by_period(sample, word).into_iter();
-    counts.filter(|&count| count >= sample.min_uses).count() >= 2
+/// What a side of a comparison needs. `--min-uses` may be above the cap on the sample.
+pub fn enough(sample: &Sample) -> Enough {
+    let largest = sample
+        .words
+        .iter()
+        .flat_map(|word| uses_by_period(sample, word))
+        .max();
+    Enough {
+        occurrences: sample.min_uses,
+        sampled: sample.min_uses.min(largest.unwrap_or(0)).max(2),
+    }
+}
+
+/// For each word, whether it has enough uses to be compared.
+pub fn comparable(sample: &Sample) -> Vec<bool> {
+    let enough = enough(sample);
+    sample
+        .words
+        .iter()
+        .map(|word| enough.to_compare(&word.counts, &uses_by_period(sample, word)))
+        .collect()
 }
 
 fn describe(session: &Session, sample: &Sample) {

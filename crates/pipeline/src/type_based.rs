@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use anyhow::{Result, bail, ensure};
 use rayon::prelude::*;
-use sensedrift_analysis::findings::{Figures, Pair, PairResult, WordResult, period_pairs};
+use sensedrift_analysis::findings::{Contrast, Figures, Pair, WordResult, period_pairs};
 use sensedrift_analysis::measures::cosine_distance;
 use sensedrift_analysis::types::skipgram::SkipGram;
 use sensedrift_analysis::types::{Embedding, Text, baselines, procrustes};
@@ -108,7 +108,7 @@ impl Corpora {
         };
         let mut run = Run::new(inputs, settings, &self.sample);
         let mut words = vec![WordResult::default(); self.targets.len()];
-        for [old, new] in period_pairs(self.sample.periods.len()) {
+        for [old, new] in period_pairs(self.sample.periods.len(), 0) {
             let (before, after) = (&self.texts[old], &self.texts[new]);
             let (values, population) = match method {
                 TypeMethod::Frequency => {
@@ -159,6 +159,9 @@ impl Corpora {
                 tested_in_stretches: false,
             });
         }
+        words
+            .iter_mut()
+            .for_each(WordResult::take_overall_from_pairs);
         for embedding in &embeddings {
             for (word, nearest) in words
                 .iter_mut()
@@ -180,7 +183,7 @@ impl Corpora {
         })
     }
 
-    fn row(&self, word: u32, pair: [usize; 2], value: Option<f64>, needed: u64) -> PairResult {
+    fn row(&self, word: u32, pair: [usize; 2], value: Option<f64>, needed: u64) -> Contrast {
         let counts = pair.map(|period| self.texts[period].count(word));
         let unscored = match counts.iter().position(|count| *count < needed) {
             Some(side) => Some(format!(
@@ -191,14 +194,13 @@ impl Corpora {
                 .is_none()
                 .then(|| "no context words in one period".into()),
         };
-        PairResult {
-            uses: counts.map(|count| count as usize),
+        Contrast {
             figures: value.filter(|_| unscored.is_none()).map(|score| Figures {
                 score,
                 ..Figures::default()
             }),
             unscored,
-            ..PairResult::default()
+            ..Contrast::of_pair(pair, counts.map(|count| count as usize))
         }
     }
 

@@ -28,8 +28,8 @@ pub(crate) struct Detail<'a> {
     lost: &'a [usize],
     forms: &'a [Form],
     form_count: usize,
-    /// For the older and the newer period of the main pair, indices into `uses`.
-    novel: [Vec<usize>; 2],
+    /// An older and a newer period, each with indices into `uses`.
+    novel: [(usize, Vec<usize>); 2],
     /// Name, date and period.
     documents: Vec<(&'a str, Option<&'a str>, u32)>,
     uses: Vec<UseDetail>,
@@ -41,6 +41,8 @@ struct SenseDetail<'a> {
     counts: &'a [u64],
     /// By period, as a number and as it is written.
     shares: Vec<(f64, String)>,
+    /// On the older and the newer side of the verdict.
+    sides: [String; 2],
     words: &'a [String],
     /// Indices into `uses`.
     typical: Vec<usize>,
@@ -53,9 +55,7 @@ struct UseDetail([String; 3], usize, Option<(u32, f64, f64)>);
 impl<'a> Detail<'a> {
     pub fn new(
         comparison: &'a Comparison,
-        Ranked {
-            word: index, pair, ..
-        }: Ranked,
+        Ranked { word: index, .. }: Ranked,
         level: Level,
         paths: &Paths,
         period_labels: &[String],
@@ -66,11 +66,16 @@ impl<'a> Detail<'a> {
         let typical: Vec<_> = (0..result.senses.len())
             .map(|sense| comparison.typical_uses(index, sense, examples))
             .collect();
-        let novel = comparison.run.pairs[pair]
-            .periods
-            .map(|period| comparison.novel_uses(index, period, examples));
+        let novel = comparison
+            .telling_periods(index)
+            .map(|period| (period, comparison.novel_uses(index, period, examples)));
 
-        let mut kept: BTreeSet<usize> = typical.iter().chain(&novel).flatten().copied().collect();
+        let mut kept: BTreeSet<usize> = typical
+            .iter()
+            .chain(novel.iter().map(|(_, uses)| uses))
+            .flatten()
+            .copied()
+            .collect();
         if level == Level::Everything {
             let count = word.uses.len().min(MAX_USES);
             kept.extend((0..count).map(|step| step * word.uses.len() / count));
@@ -117,19 +122,24 @@ impl<'a> Detail<'a> {
             senses: senses
                 .map(|(number, (sense, typical))| SenseDetail {
                     shares: periods()
-                        .map(|period| written(result.share(number, period)))
+                        .map(|period| written(result.share(number, &[period])))
                         .collect(),
                     counts: &sense.counts,
+                    sides: result
+                        .overall
+                        .sides
+                        .each_ref()
+                        .map(|side| percent(result.share(number, side))),
                     words: &sense.context_words,
                     typical: renumbered(typical),
                 })
                 .collect(),
-            totals: periods().map(|period| result.uses_in(period)).collect(),
-            gained: &result.pairs[pair].gained,
-            lost: &result.pairs[pair].lost,
+            totals: periods().map(|period| result.uses_in(&[period])).collect(),
+            gained: &result.overall.gained,
+            lost: &result.overall.lost,
             forms: &word.forms[..word.forms.len().min(MAX_FORMS)],
             form_count: word.forms.len(),
-            novel: novel.map(renumbered),
+            novel: novel.map(|(period, uses)| (period, renumbered(uses))),
             documents,
             uses,
             use_count: word.uses.len(),

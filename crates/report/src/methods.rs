@@ -17,7 +17,7 @@ pub(crate) fn paragraph(comparison: &Comparison) -> String {
         vectors(run),
         space(run).into(),
         scores(run),
-        verdicts(run),
+        verdicts(comparison),
     ]
     .join(" ")
 }
@@ -29,11 +29,6 @@ fn material(Comparison { run, sample, .. }: &Comparison) -> String {
         .map(|period| isolated(&period.name))
         .collect();
     let last = periods.pop().unwrap_or_default();
-    let order = if periods.len() > 1 {
-        ", each against the one before it and against the first,"
-    } else {
-        ""
-    };
     let words = counted(sample.words.len() as u64, "word");
     let words = match run.origin {
         Origin::Discovery => format!(
@@ -69,8 +64,8 @@ fn material(Comparison { run, sample, .. }: &Comparison) -> String {
         ""
     };
     format!(
-        "We compared the periods {} and {last}{order} for {words}, using sensedrift {} (seed {}). \
-         {source}{only_lemmas}, and scored a word where it had at least {} uses in both periods.",
+        "We compared the periods {} and {last} for {words}, using sensedrift {} (seed {}). \
+         {source}{only_lemmas}, and scored a word where it had at least {} uses on both sides of the comparison.",
         periods.join(", "),
         run.sensedrift,
         run.settings.read.seed,
@@ -151,37 +146,41 @@ fn scores(run: &Run) -> String {
             "whole documents, or stretches of neighbouring sentences where a period had few documents,"
         }
     };
+    let sides = match run.periods.len() {
+        2 => "the two periods",
+        _ => "the two parts of the time line that differ most",
+    };
     format!(
-        "A word's change score, from 0 to 1, is the square root of the Le Cam divergence between the two periods' soft \
-         sense histograms, shrunk where evidence is thin and given with a 95% interval. Significance was tested with a \
-         regularised Hotelling statistic, by permuting {units} between the periods."
+        "A word's change score, from 0 to 1, estimates the square root of the Le Cam divergence between its senses' shares \
+         in {sides}. It is a posterior median, given with a 95% interval. Significance was tested once for each word, with \
+         a regularised Hotelling statistic, by permuting {units} between the periods."
     )
 }
 
-fn verdicts(run: &Run) -> String {
-    let drifts: Vec<_> = run.pairs.iter().filter_map(|pair| pair.drift).collect();
-    let thresholds = || drifts.iter().map(|drift| drift.threshold);
-    let threshold = match &drifts[..] {
-        [only] if only.words == 0 => {
-            format!(
-                "{:.2} (no ordinary words were frequent enough to measure their drift, so a usual drift was assumed)",
-                only.threshold
-            )
+fn verdicts(Comparison { run, words, .. }: &Comparison) -> String {
+    let thresholds = || {
+        words
+            .iter()
+            .filter_map(|word| word.overall.figures.as_ref()?.threshold)
+    };
+    let [low, high] =
+        [f64::min, f64::max].map(|pick| format!("{:.2}", thresholds().reduce(pick).unwrap_or(0.0)));
+    let threshold = if low == high {
+        low
+    } else {
+        format!("{low} to {high}, by the time between the sides")
+    };
+    let measured = run.pairs[0].drift.map_or(0, |drift| drift.words as u64);
+    let dating = match words.iter().any(|word| word.date.is_some()) {
+        true => {
+            " A change was dated by Bayesian averaging of steps, ramps and pulses fitted to the documents' own dates."
         }
-        [only] => format!(
-            "{:.2}, a threshold set above the drift of {} in the same texts ({:.2})",
-            only.threshold,
-            counted(only.words as u64, "ordinary word"),
-            only.ordinary
-        ),
-        _ => format!(
-            "a threshold set above the drift of ordinary words in the same pair of periods ({:.2} to {:.2})",
-            thresholds().fold(f64::INFINITY, f64::min),
-            thresholds().fold(0.0, f64::max)
-        ),
+        false => "",
     };
     format!(
         "A word counts as changed if its Benjamini–Hochberg q-value is at most {FALSE_DISCOVERY_RATE} and its score \
-         exceeds {threshold}. Senses were induced by average-linkage clustering of a word's uses from all periods together."
+         exceeds {threshold}, a threshold set above the drift of {} in the same texts.{dating} Senses were induced by \
+         average-linkage clustering of a word's uses from all periods together.",
+        counted(measured, "ordinary word"),
     )
 }

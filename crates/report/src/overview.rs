@@ -1,7 +1,9 @@
 //! The data that a report parses at once: the run, and every word's scores.
 
+use std::collections::HashMap;
+
 use sensedrift_analysis::findings::{Caution, Pair};
-use sensedrift_analysis::verdict::FALSE_DISCOVERY_RATE;
+use sensedrift_analysis::verdict::{FALSE_DISCOVERY_RATE, Sides};
 use sensedrift_corpus::{Origin, Period, Skipped};
 use sensedrift_pipeline::factors::ClusterBias;
 use sensedrift_pipeline::reading::per_million;
@@ -14,7 +16,7 @@ use crate::page::short;
 use crate::paths::Paths;
 
 /// Many words in many periods would fill the page with scores alone. Beyond this many, a word has
-/// only its main pair.
+/// only its verdict.
 const MAX_ROWS: usize = 50_000;
 const TREND_WORDS: usize = 4;
 
@@ -28,13 +30,16 @@ pub(crate) struct Overview<'a> {
     period_labels: Vec<String>,
     pairs: &'a [Pair],
     false_discovery_rate: f64,
-    /// The words scored, and those of them that changed.
-    tally: [u64; 2],
-    /// Best first.
+    /// The words scored, those of them that changed, and those that appeared or vanished.
+    tally: [u64; 3],
+    sample_advice: Option<String>,
+    /// Best first, as in `verdicts`.
     words: Vec<Word<'a>>,
+    verdicts: Table,
     /// Best first, with an entry in `rows` for each row.
     scores: Table,
-    rows: Vec<Row<'a>>,
+    /// The word's rank, and an index into `pairs`.
+    rows: Vec<(usize, usize, Row<'a>)>,
     /// How many words from the top have a row for every pair.
     with_all_pairs: usize,
     warnings: Vec<(Caution, &'static str)>,
@@ -58,28 +63,30 @@ struct Word<'a> {
     name: &'a str,
     counts: &'a [u64],
     per_million: Vec<Option<f64>>,
-    main_pair: usize,
+    appeared_or_vanished: bool,
+    /// The periods on each side of its verdict, and its uses there.
+    sides: &'a Sides,
+    uses: [usize; 2],
+    row: Row<'a>,
 }
 
-/// The word's rank, the pair, its cautions, and the context words of the senses that rose and fell.
+/// The cautions, and the context words of the senses that rose and fell.
 #[derive(Serialize)]
-struct Row<'a>(usize, usize, &'a [Caution], [&'a [String]; 2]);
+struct Row<'a>(&'a [Caution], [&'a [String]; 2]);
 
 impl<'a> Overview<'a> {
-    pub fn new(comparison: &'a Comparison, order: &[Ranked], paths: &Paths) -> Self {
+    pub fn new(comparison: &'a Comparison, order: &[Ranked<'a>], paths: &Paths) -> Self {
         let run = &comparison.run;
         let mut ranks = vec![0; order.len()];
         order
             .iter()
             .enumerate()
             .for_each(|(rank, main)| ranks[main.word] = rank);
-        let with_all_pairs = order.len().min(MAX_ROWS / run.pairs.len());
+        let with_all_pairs = order.len().min(MAX_ROWS / (2 * run.periods.len()));
         let mut ranking = comparison.ranking();
-        ranking.retain(|row| {
-            ranks[row.word] < with_all_pairs || row.pair == order[ranks[row.word]].pair
-        });
+        ranking.retain(|row| ranks[row.word] < with_all_pairs);
         let mut warnings = Vec::new();
-        let row = |&row: &Ranked<'a>| {
+        let mut row = |&row: &Ranked<'a>| {
             for &caution in &row.result.cautions {
                 let entry = (caution, warning(caution));
                 warnings.extend((!warnings.contains(&entry)).then_some(entry));
@@ -95,14 +102,22 @@ impl<'a> Overview<'a> {
                 None => &[],
             };
             Row(
-                ranks[row.word],
-                row.pair,
                 &row.result.cautions,
                 comparison.rose_and_fell(row).map(words),
             )
         };
-        let rows = ranking.iter().map(row).collect();
-        let word = |main: &Ranked| {
+        let pairs: HashMap<_, _> = run.pairs.iter().map(|pair| pair.periods).zip(0..).collect();
+        let rows = ranking
+            .iter()
+            .filter_map(|found| {
+                Some((
+                    ranks[found.word],
+                    *pairs.get(&found.result.periods())?,
+                    row(found),
+                ))
+            })
+            .collect();
+        let word = |main: &Ranked<'a>| {
             let word = &comparison.sample.words[main.word];
             let rates = word.counts.iter().zip(&run.periods);
             Word {
@@ -111,9 +126,13 @@ impl<'a> Overview<'a> {
                 per_million: rates
                     .map(|(&count, period)| per_million(count, period).map(short))
                     .collect(),
-                main_pair: main.pair,
+                appeared_or_vanished: main.has_event(),
+                sides: &main.result.sides,
+                uses: main.result.uses,
+                row: row(main),
             }
         };
+        let words = order.iter().map(word).collect();
         let without_folders = |skipped: &Skipped| Skipped {
             reason: paths.hide_within(&skipped.reason),
             count: skipped.count,
@@ -132,7 +151,9 @@ impl<'a> Overview<'a> {
             pairs: &run.pairs,
             false_discovery_rate: FALSE_DISCOVERY_RATE,
             tally: comparison.tally(),
-            words: order.iter().map(word).collect(),
+            sample_advice: comparison.sample_advice(),
+            words,
+            verdicts: comparison.verdicts(order.iter().copied()).rounded(),
             scores: comparison.scores(ranking).rounded(),
             rows,
             with_all_pairs,

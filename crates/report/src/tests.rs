@@ -1,7 +1,7 @@
+use sensedrift_analysis::findings::PairDrift;
 use sensedrift_analysis::findings::{
-    Caution, Figures, Pair, PairResult, Sense, UseResult, WordResult,
+    Caution, Contrast, Figures, Pair, Sense, UseResult, WordResult,
 };
-use sensedrift_analysis::verdict::Drift;
 use sensedrift_corpus::{ByteSpan, Document, Origin, Passage, Period, Sample, Skipped, Use, Word};
 use sensedrift_pipeline::result::{Comparison, Run};
 use sensedrift_pipeline::settings::{Settings, SpaceKind};
@@ -59,26 +59,28 @@ fn invented(words: usize, senses: &[[u64; 2]]) -> Comparison {
         result.senses.push(Sense {
             counts: counts.to_vec(),
             context_words: vec![format!("near{sense}")],
-            typical: Vec::new(),
+            ..Sense::default()
         });
     }
     let figures = Figures {
         score: 0.5,
+        threshold: Some(0.25),
         changed: true,
         ..Figures::default()
     };
-    result.pairs = vec![PairResult {
+    result.pairs = vec![Contrast {
         figures: Some(figures),
         cautions: vec![Caution::OneDocument],
-        ..PairResult::default()
+        ..Contrast::of_pair([0, 1], [0, 0])
     }];
+    result.take_overall_from_pairs();
     sample.words = (0..words)
         .map(|index| Word {
             name: format!("w{index}"),
             ..word.clone()
         })
         .collect();
-    let drift = Drift {
+    let drift = PairDrift {
         words: 40,
         ordinary: 0.1,
         threshold: 0.25,
@@ -112,9 +114,9 @@ fn element(html: &str, id: &str) -> Value {
     serde_json::from_str(rest.split_once("</script>").unwrap().0).unwrap()
 }
 
-fn story(senses: &[[u64; 2]], adjust: impl Fn(&mut PairResult)) -> String {
+fn story(senses: &[[u64; 2]], adjust: impl Fn(&mut Contrast)) -> String {
     let mut comparison = invented(1, senses);
-    adjust(&mut comparison.words[0].pairs[0]);
+    adjust(&mut comparison.words[0].overall);
     let story = comparison.story(0, &comparison.period_labels());
     story.replace("Between period 1 (1905) and period 2 (1915), “w0” ", "")
 }

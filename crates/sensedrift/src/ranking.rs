@@ -5,12 +5,12 @@ use std::path::Path;
 
 use sensedrift_pipeline::result::{Comparison, Ranked};
 use sensedrift_pipeline::table::{Kind, Table};
-use sensedrift_pipeline::wording::{counted, inert, whole};
+use sensedrift_pipeline::wording::{counted, inert, listed, whole};
 
 const SHOWN: usize = 20;
 const SHOWN_NEIGHBOURS: usize = 3;
 
-/// The best words, each with its largest change, and where to read on.
+/// The best words, each with its verdict, and where to read on.
 pub(crate) fn write(
     out: &mut impl Write,
     comparison: &Comparison,
@@ -20,13 +20,9 @@ pub(crate) fn write(
     let top = &order[..order.len().min(SHOWN)];
     let ranks = Table::of((1usize..).zip(top))
         .column("", Kind::Count, |(rank, row)| row.figures().map(|_| rank));
-    write!(
-        out,
-        "{}",
-        ranks.titled("").beside(brief(comparison, top, &["word"]))
-    )?;
+    write!(out, "{}", ranks.titled("").beside(brief(comparison, top)))?;
 
-    let [scored, changed] = comparison.tally();
+    let [scored, changed, came_or_went] = comparison.tally();
     let tally = format!("{} of {} changed", whole(changed), counted(scored, "word"));
     match (scored, order.len() as u64 - scored) {
         (0, _) => write!(out, "\nNo word could be scored.")?,
@@ -41,11 +37,24 @@ pub(crate) fn write(
         out,
         "{}",
         if order.len() > SHOWN {
-            " All are in scores.tsv."
+            " All are in words.tsv."
         } else {
             ""
         }
     )?;
+    if came_or_went > 0 {
+        let words = order.iter().filter(|row| row.has_event());
+        writeln!(
+            out,
+            "{} appeared or vanished: {}.",
+            counted(came_or_went, "word"),
+            listed(words.map(|row| row.name))
+        )?;
+    }
+    comparison
+        .sample_advice()
+        .iter()
+        .try_for_each(|advice| writeln!(out, "{advice}"))?;
     let [report, folder] =
         [&folder.join("report.html"), folder].map(|path| inert(&path.display().to_string()));
     match comparison.run.method {
@@ -54,24 +63,10 @@ pub(crate) fn write(
     }
 }
 
-/// The columns that fit a terminal, after the `first`.
-pub(crate) fn brief(comparison: &Comparison, rows: &[Ranked], first: &[&str]) -> Table {
-    let periods: &[&str] = if comparison.run.pairs.len() > 1 {
-        &["old", "new"]
-    } else {
-        &[]
-    };
-    let figures = [
-        "score",
-        "score_low",
-        "score_high",
-        "changed",
-        "n_old",
-        "n_new",
-        "note",
-    ];
+/// The columns of `words.tsv` that fit a terminal.
+pub(crate) fn brief(comparison: &Comparison, rows: &[Ranked]) -> Table {
     let neighbours = |row: &Ranked| {
-        let [old, new] = comparison.run.pairs[row.pair].periods.map(|period| {
+        let [old, new] = row.result.periods().map(|period| {
             let nearest = comparison.words[row.word]
                 .neighbours
                 .get(period)
@@ -84,11 +79,25 @@ pub(crate) fn brief(comparison: &Comparison, rows: &[Ranked], first: &[&str]) ->
         });
         Some(format!("{} → {}", old?, new?))
     };
-    let table = comparison.scores(rows.iter().copied());
+    let table = comparison.verdicts(rows.iter().copied());
     let table = table.beside(
         Table::of(rows)
             .column("neighbours", Kind::Text, neighbours)
             .titled(""),
     );
-    table.select(&[first, periods, &figures, &["neighbours"]].concat())
+    table.select(&[
+        "word",
+        "score",
+        "score_low",
+        "score_high",
+        "threshold",
+        "changed",
+        "when",
+        "when_low",
+        "when_high",
+        "shape",
+        "n",
+        "note",
+        "neighbours",
+    ])
 }

@@ -111,11 +111,33 @@ impl View<'_> {
             "{}\n",
             inert(&self.comparison.story(self.index, &self.period_labels))
         )?;
-        let rows: Vec<_> = (0..result.pairs.len())
-            .map(|pair| self.comparison.row(self.index, pair))
-            .collect();
-        write!(out, "{}", ranking::brief(self.comparison, &rows, &[]))?;
-        for &caution in &result.pairs[result.main_pair()].cautions {
+        write!(
+            out,
+            "{}",
+            ranking::brief(self.comparison, &[self.comparison.row(self.index, None)])
+        )?;
+        if result.pairs.len() > 1 {
+            let columns = [
+                "old",
+                "new",
+                "score",
+                "score_low",
+                "score_high",
+                "threshold",
+                "changed",
+                "n_old",
+                "n_new",
+                "note",
+            ];
+            write!(
+                out,
+                "\n{}",
+                self.comparison
+                    .scores(self.comparison.pairs_of(self.index))
+                    .select(&columns)
+            )?;
+        }
+        for &caution in &result.overall.cautions {
             writeln!(out, "\nCaution: {}", warning(caution))?;
         }
         Ok(())
@@ -128,16 +150,16 @@ impl View<'_> {
         }
         let shares = Table::of(0..periods.len())
             .column("period", Kind::Label, |period| &periods[period])
-            .column("uses", Kind::Count, |period| result.uses_in(period))
+            .column("uses", Kind::Count, |period| result.uses_in(&[period]))
             .each(0..result.senses.len(), |table, sense| {
                 let share = |period| {
-                    (result.uses_in(period) > 0).then(|| percent(result.share(sense, period)))
+                    (result.uses_in(&[period]) > 0).then(|| percent(result.share(sense, &[period])))
                 };
                 table.column(format!("sense {}", sense + 1), Kind::Figure, share)
             });
         write!(out, "\n{}", shares.titled(""))?;
 
-        let main = &result.pairs[result.main_pair()];
+        let main = &result.overall;
         for (number, sense) in result.senses.iter().enumerate() {
             let fates = [(&main.gained, ", gained"), (&main.lost, ", lost")];
             let fate = fates
@@ -165,9 +187,9 @@ impl View<'_> {
 
     /// The novel uses, and those that have no sense because they were not encoded.
     fn write_other_uses(&self, out: &mut impl Write, examples: usize) -> Result<()> {
-        let (run, result) = (&self.comparison.run, &self.comparison.words[self.index]);
+        let result = &self.comparison.words[self.index];
         let mut sections = Vec::new();
-        for period in run.pairs[result.main_pair()].periods {
+        for period in self.comparison.telling_periods(self.index) {
             let title = format!(
                 "In {}, least like any other period",
                 isolated(&inert(&self.period_labels[period]))
@@ -211,9 +233,13 @@ impl View<'_> {
         let forms = &self.word().forms;
         let shown = forms.iter().take(FORMS_SHOWN).map(|form| {
             format!(
-                "{} ({})",
+                "{} ({}{})",
                 isolated(&inert(&form.text)),
-                form.counts.iter().sum::<u64>()
+                form.counts.iter().sum::<u64>(),
+                form.homograph
+                    .as_ref()
+                    .map(|other| format!(", also a form of {}", isolated(&inert(other))))
+                    .unwrap_or_default()
             )
         });
         let more =

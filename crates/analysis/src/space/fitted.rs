@@ -1,6 +1,6 @@
 //! A space, fitted to the ordinary words of the user's texts.
 
-use super::denoise::denoise;
+use super::denoise::denoised;
 use super::form::{FormCorrection, Forms};
 use super::period::period_shifts;
 use super::standard::Standardiser;
@@ -67,7 +67,7 @@ impl Space {
             });
         }
         vectors.normalise();
-        let measured = same_form_distance(&vectors, forms).filter(|_| sense.is_none());
+        let measured = same_form_distance(&vectors, forms);
         Self {
             standardiser,
             sense,
@@ -92,16 +92,16 @@ impl Space {
         vectors
     }
 
-    /// Placed uses as the literature's measures take them: denoised in the sense space only.
+    /// Only then do the literature's measures take denoised uses.
+    pub fn has_head(&self) -> bool {
+        self.sense.is_some()
+    }
+
+    /// Placed uses as those measures take them.
     pub fn for_measures(&self, placed: &Vectors, seed: u64) -> Vectors {
-        let Calibration {
-            strong_bandwidth,
-            isolation,
-            ..
-        } = self.calibration;
-        match self.sense {
-            Some(_) => denoise(placed, strong_bandwidth, isolation, seed),
-            None => placed.clone(),
+        match self.has_head() {
+            true => denoised(placed, &self.calibration, seed),
+            false => placed.clone(),
         }
     }
 }

@@ -12,7 +12,7 @@ mod head_training;
 mod period;
 mod standard;
 
-pub use denoise::denoise;
+pub use denoise::denoised;
 pub use fitted::{Background, Space, Steps};
 pub use form::{FormCorrection, Forms};
 pub use head_loss::LabelledUse;

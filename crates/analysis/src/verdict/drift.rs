@@ -1,91 +1,154 @@
-//! How far ordinary words move between two periods, and what counts as clearly more.
+//! How far ordinary words move with time, and what counts as clearly more.
 //!
-//! Background words have too few uses each to be scored, but hundreds of them together show how
-//! much of the distance between two uses of a word is owed to their periods.
+//! Background words have too few uses each to be scored. But the distance between two uses of one
+//! form, regressed on the time between them, gives one rate for all of them: a linear variogram.
 
-use serde::{Deserialize, Serialize};
+use rayon::prelude::*;
 
-use super::fdr::FALSE_DISCOVERY_RATE;
-use super::units::PeriodUses;
+use super::test::Sides;
 use crate::calibration::Calibration;
+use crate::labels::cluster_count;
+use crate::stats::mean;
+use crate::timeline::Timeline;
+use crate::vectors::Vectors;
+use crate::word::Place;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+/// No form lends more uses than this, so that a few common ones do not set the rate.
+const MAX_USES: usize = 24;
+/// With few background words the rate is shrunk towards none, under a prior with this deviation
+/// for the excess at a typical lag.
+const PRIOR_DEVIATION: f64 = 0.05;
+
 pub struct Drift {
     /// How many background words could be measured.
     pub words: usize,
-    /// About the root mean square of the scores of ordinary words.
-    pub ordinary: f64,
-    /// The score from which a significant word counts as changed.
-    pub threshold: f64,
+    /// By what share two uses lie further apart for each unit of lag.
+    rate: f64,
+    /// Between any two periods: in years, or else 1 if they differ.
+    lags: Vec<Vec<f64>>,
 }
 
-/// What one background word says of the drift.
-#[derive(Clone, Copy, Debug)]
-pub struct WordDrift {
-    /// By what share its uses are further apart between periods than within them.
-    excess: f64,
+/// Sums over one form's pairs of uses from different units, centred on the form's own means.
+struct Moments {
+    lag_by_distance: f64,
+    lag_by_lag: f64,
+    distance: f64,
     weight: f64,
 }
 
-impl WordDrift {
-    /// From unit-length vectors. None unless each period has uses from two documents.
-    pub fn of(old: &PeriodUses, new: &PeriodUses, calibration: &Calibration) -> Option<Self> {
-        let distance = |a: &PeriodUses, b: &PeriodUses| {
-            let pairs =
-                (0..a.vectors.len()).flat_map(|i| (0..b.vectors.len()).map(move |j| (i, j)));
-            let independent = pairs.filter(|&(i, j)| a.units[i] != b.units[j]);
-            crate::stats::mean(independent.map(|(i, j)| {
-                f64::from(1.0 - crate::vectors::dot(a.vectors.row(i), b.vectors.row(j)))
-            }))
-        };
-        let within = (distance(old, old)? + distance(new, new)?) / 2.0;
-        let between = distance(old, new)?;
-        let weight = old
-            .vectors
-            .len()
-            .min(new.vectors.len())
-            .min(calibration.drift_max_weight) as f64;
-        Some(Self {
-            excess: (between - within) / between.max(within).max(calibration.drift_least_distance),
-            weight,
-        })
-    }
-}
-
 impl Drift {
-    /// A winsorised mean, so that the few words that really changed do not pass for drift.
-    pub fn of(words: &[WordDrift], calibration: &Calibration) -> Self {
-        let Calibration {
-            drift_max_excess: most,
-            drift_prior,
-            drift_prior_weight,
-            threshold_range: [floor, ceiling],
-            ..
-        } = *calibration;
-        let total: f64 = words.iter().map(|word| word.weight).sum();
-        let term = |word: &WordDrift| word.weight / total * word.excess.clamp(-most, most);
-        let mean: f64 = words.iter().map(term).sum();
-        let variance: f64 = words
-            .iter()
-            .map(|word| (term(word) - word.weight / total * mean).powi(2))
-            .sum();
-        // Noise alone must not raise the bar where there is no drift.
-        let measured = if mean > 0.0 {
-            (mean - 2.0 * variance / mean).max(0.0)
-        } else {
-            0.0
+    /// From unit-length `vectors`, with the form and the place of each.
+    pub fn of(
+        vectors: &Vectors,
+        forms: &[u32],
+        places: &[Place],
+        timeline: &Timeline,
+        periods: usize,
+    ) -> Self {
+        // Two periods need no model of time.
+        let in_years = timeline.is_dated() && periods > 2;
+        let lag = |a: &Place, b: &Place| match in_years {
+            true => Some((a.year? - b.year?).abs()),
+            false => Some(f64::from(a.period != b.period)),
         };
-        let excess =
-            (measured * total + drift_prior * drift_prior_weight) / (total + drift_prior_weight);
-        let ordinary = excess.sqrt();
+        let mut by_form = vec![Vec::new(); cluster_count(forms)];
+        forms
+            .iter()
+            .enumerate()
+            .for_each(|(row, &form)| by_form[form as usize].push(row));
+        let measure = |rows: Vec<usize>| {
+            let count = rows.len().min(MAX_USES);
+            let rows: Vec<usize> = (0..count)
+                .map(|step| rows[step * rows.len() / count])
+                .collect();
+            let chosen = vectors.select(rows.iter().copied());
+            let cosines = chosen.dots(&chosen);
+            let pairs = (0..count)
+                .flat_map(|a| (0..a).map(move |b| (a, b)))
+                .filter_map(|(a, b)| {
+                    let (first, second) = (&places[rows[a]], &places[rows[b]]);
+                    Some((
+                        lag(first, second).filter(|_| first.unit != second.unit)?,
+                        1.0 - f64::from(cosines.row(a)[b]),
+                    ))
+                });
+            Moments::of(&pairs.collect::<Vec<_>>(), count as f64)
+        };
+        let words: Vec<Moments> = by_form
+            .into_par_iter()
+            .filter(|rows| rows.len() > 2)
+            .filter_map(measure)
+            .collect();
+        let between = |a: usize, b: usize| {
+            if in_years {
+                timeline.lag(a, b)
+            } else {
+                f64::from(a != b)
+            }
+        };
         Self {
             words: words.len(),
-            ordinary,
-            threshold: (calibration.drift_margin * ordinary).clamp(floor, ceiling),
+            rate: rate(&words),
+            lags: (0..periods)
+                .map(|a| (0..periods).map(|b| between(a, b)).collect())
+                .collect(),
         }
     }
 
-    pub fn is_change(&self, score: f64, q: f64) -> bool {
-        q <= FALSE_DISCOVERY_RATE && score > self.threshold
+    /// About the score of an ordinary word between these sides.
+    pub fn ordinary(&self, [old, new]: &Sides, calibration: &Calibration) -> f64 {
+        let lag = |these: &[usize], those: &[usize]| {
+            let lags = these
+                .iter()
+                .flat_map(|&a| those.iter().map(move |&b| self.lags[a][b]));
+            mean(lags).unwrap_or(0.0)
+        };
+        let gap = lag(old, new) - (lag(old, old) + lag(new, new)) / 2.0;
+        calibration.drift_to_score * (self.rate * gap).max(0.0).sqrt()
     }
+
+    /// The score of a word that drifts clearly more than usual, and has the least new sense too.
+    pub fn threshold(&self, sides: &Sides, calibration: &Calibration) -> f64 {
+        let floor = (calibration.least_share / (2.0 - calibration.least_share)).sqrt();
+        floor
+            .hypot(calibration.drift_margin * self.ordinary(sides, calibration))
+            .min(calibration.highest_threshold)
+    }
+}
+
+impl Moments {
+    /// A form weighs as its uses, not as their many pairs.
+    fn of(pairs: &[(f64, f64)], uses: f64) -> Option<Self> {
+        let lag = mean(pairs.iter().map(|pair| pair.0))?;
+        let distance = mean(pairs.iter().map(|pair| pair.1))?;
+        let sum = |term: &dyn Fn(f64, f64) -> f64| {
+            pairs
+                .iter()
+                .map(|pair| term(pair.0 - lag, pair.1 - distance))
+                .sum::<f64>()
+                * uses
+                / pairs.len() as f64
+        };
+        let moments = Self {
+            lag_by_distance: sum(&|lag, distance| lag * distance),
+            lag_by_lag: sum(&|lag, _| lag * lag),
+            distance: distance * uses,
+            weight: uses,
+        };
+        (moments.lag_by_lag > 0.0).then_some(moments)
+    }
+}
+
+fn rate(words: &[Moments]) -> f64 {
+    let sum = |term: &dyn Fn(&Moments) -> f64| words.iter().map(term).sum::<f64>();
+    let (spread, weight) = (sum(&|word| word.lag_by_lag), sum(&|word| word.weight));
+    let distance = sum(&|word| word.distance) / weight;
+    if words.len() < 2 || distance <= 1e-6 {
+        return 0.0;
+    }
+    let slope = sum(&|word| word.lag_by_distance) / spread;
+    // The slope's variance, clustered by form, as that of an excess at twice the lags' deviation.
+    let residuals = sum(&|word| (word.lag_by_distance - slope * word.lag_by_lag).powi(2));
+    let variance = 4.0 * residuals / (spread * weight * distance * distance);
+    slope.max(0.0) / distance / (1.0 + variance / PRIOR_DEVIATION.powi(2))
 }

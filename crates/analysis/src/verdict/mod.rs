@@ -1,17 +1,20 @@
-//! How much a word changed between two periods, and how sure that is.
+//! How much a word changed, and how sure that is.
 //!
-//! The effect (see `features`) is a divergence between the periods' histograms over soft senses.
-//! The test looks for any difference at all, which it finds on less evidence. Both leave out pairs
-//! of uses from one document, and are compared with documents dealt out to the periods at random.
+//! Uses of one document are not independent, so everything works on permutation [`Units`]. The
+//! `test` looks for a difference between any two parts of the time line, the `effect` says how
+//! large it is, and the `drift` of ordinary words how large it must be to count.
 
 mod drift;
-mod evidence;
+mod effect;
 mod fdr;
 mod features;
-mod permutation;
+mod test;
 mod units;
 
-pub use drift::{Drift, WordDrift};
-pub use evidence::{Evidence, PairTest};
+pub use drift::Drift;
+pub use effect::Effect;
 pub use fdr::{FALSE_DISCOVERY_RATE, permutations_needed, q_values};
-pub use units::{PeriodUses, permutation_units};
+pub(crate) use features::{principal_components, whitened};
+pub use test::{Sides, Test};
+pub(crate) use units::use_weights;
+pub use units::{Units, permutation_units};

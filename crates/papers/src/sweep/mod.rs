@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 
 use sensedrift_pipeline::factors::{ClusterBias, form_labels};
 use sensedrift_pipeline::model::Model;
-use sensedrift_pipeline::reading::{self, input_name, is_comparable};
+use sensedrift_pipeline::reading::{self, comparable, input_name};
 use sensedrift_pipeline::session::Session;
 use sensedrift_pipeline::settings::{Settings, SpaceKind};
 use sensedrift_pipeline::space::{self, FittedSpace, SpaceChoice};
@@ -142,14 +142,15 @@ fn read_with_truth(session: &Session, input: &SweepInput) -> Result<(Sample, Tru
     let (scored, rare): (Vec<_>, Vec<_>) = sample
         .words
         .iter()
-        .partition(|word| is_comparable(&sample, word));
+        .zip(comparable(&sample))
+        .partition(|(_, is_comparable)| *is_comparable);
     ensure!(
         !scored.is_empty(),
         "no word has {} uses in both periods",
         sample.min_uses
     );
     if !rare.is_empty() {
-        let words = listed(rare.iter().map(|word| &word.name));
+        let words = listed(rare.iter().map(|(word, _)| &word.name));
         session
             .monitor
             .say(&format!("Left out with too few uses: {words}."));
@@ -229,7 +230,11 @@ impl Sweep {
         );
         let [old, new]: [Vectors; 2] =
             [0, 1].map(|period| found.vectors.select(found.rows_in(period)));
-        if old.len().min(new.len()) < sample.min_uses {
+        if old.len().min(new.len())
+            < sample
+                .min_uses
+                .min(self.settings.read.max_uses.unwrap_or(usize::MAX))
+        {
             return Ok(None);
         }
         // In the order that `compare --measure jsd` clusters them in, so that the two agree.

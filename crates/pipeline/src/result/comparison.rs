@@ -1,6 +1,6 @@
 //! A comparison, and the order of its words.
 
-use sensedrift_analysis::findings::{Figures, PairResult, WordResult};
+use sensedrift_analysis::findings::{Contrast, Date, Figures, WordResult};
 use sensedrift_corpus::{Sample, Word};
 
 use super::run::Run;
@@ -17,66 +17,83 @@ pub struct Comparison {
     pub vectors: Option<WordVectorFiles>,
 }
 
-/// One word in one pair of periods.
+/// One word on two sides: in a pair of periods, or over the whole span.
 #[derive(Clone, Copy)]
 pub struct Ranked<'a> {
     pub word: usize,
-    pub pair: usize,
     pub name: &'a str,
-    pub periods: [&'a str; 2],
-    pub result: &'a PairResult,
+    pub found: &'a WordResult,
+    /// An index into the word's pairs; none for the whole span.
+    pub pair: Option<usize>,
+    pub result: &'a Contrast,
 }
 
 impl<'a> Ranked<'a> {
     pub fn figures(self) -> Option<&'a Figures> {
         self.result.figures.as_ref()
     }
+
+    /// That of its change, or else of its appearing or vanishing.
+    pub fn date(self) -> Option<Date> {
+        self.found
+            .date
+            .or_else(|| self.found.appeared.or(self.found.vanished)?.date)
+    }
+
+    /// Whether the word appeared or vanished.
+    pub fn has_event(self) -> bool {
+        self.found.appeared.or(self.found.vanished).is_some()
+    }
 }
 
 impl Comparison {
-    pub fn row(&self, word: usize, pair: usize) -> Ranked<'_> {
+    pub fn row(&self, word: usize, pair: Option<usize>) -> Ranked<'_> {
+        let found = &self.words[word];
+        let result = pair.map_or(&found.overall, |pair| &found.pairs[pair]);
         Ranked {
             word,
-            pair,
             name: &self.sample.words[word].name,
-            periods: self.run.pairs[pair]
-                .periods
-                .map(|period| &*self.run.periods[period].name),
-            result: &self.words[word].pairs[pair],
+            found,
+            pair,
+            result,
         }
+    }
+
+    pub fn pairs_of(&self, word: usize) -> impl Iterator<Item = Ranked<'_>> {
+        (0..self.words[word].pairs.len()).map(move |pair| self.row(word, Some(pair)))
     }
 
     /// Every word and pair, best first. Those without a score come last.
     pub fn ranking(&self) -> Vec<Ranked<'_>> {
-        let pairs = |word| (0..self.run.pairs.len()).map(move |pair| self.row(word, pair));
-        best_first((0..self.words.len()).flat_map(pairs))
+        best_first((0..self.words.len()).flat_map(|word| self.pairs_of(word)))
     }
 
-    /// Each word once, in its main pair, best first.
+    /// Each word over the whole span, best first.
     pub fn word_ranking(&self) -> Vec<Ranked<'_>> {
-        best_first(
-            self.words
-                .iter()
-                .enumerate()
-                .map(|(word, result)| self.row(word, result.main_pair())),
-        )
+        best_first((0..self.words.len()).map(|word| self.row(word, None)))
     }
 
-    /// How many words were scored, and how many of those changed.
-    pub fn tally(&self) -> [u64; 2] {
-        let figures = self.words.iter().filter_map(WordResult::main_figures);
+    /// How many words were scored, how many of those changed, and how many appeared or vanished.
+    pub fn tally(&self) -> [u64; 3] {
+        let count = |holds: fn(Ranked) -> bool| {
+            (0..self.words.len())
+                .filter(|&word| holds(self.row(word, None)))
+                .count() as u64
+        };
         [
-            figures.clone().count(),
-            figures.filter(|figures| figures.changed).count(),
+            count(|row| row.figures().is_some()),
+            count(|row| row.result.changed()),
+            count(|row| row.has_event()),
         ]
-        .map(|count| count as u64)
     }
 }
 
 fn best_first<'a>(rows: impl Iterator<Item = Ranked<'a>>) -> Vec<Ranked<'a>> {
     let merit = |row: &Ranked| {
         row.figures()
-            .map_or((-1.0, 0.0), |f| (f.score, -f.p.unwrap_or(0.0)))
+            .map_or((-1.0, f64::from(row.has_event())), |f| {
+                (f.score, -f.p.unwrap_or(0.0))
+            })
     };
     let mut rows: Vec<_> = rows.collect();
     rows.sort_by(|a, b| {

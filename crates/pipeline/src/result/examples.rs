@@ -76,6 +76,12 @@ impl Comparison {
         chosen
     }
 
+    /// The first period of a word's older side, and the last of its newer.
+    pub fn telling_periods(&self, word: usize) -> [usize; 2] {
+        let [old, new] = &self.words[word].overall.sides;
+        [old[0], new[new.len() - 1]]
+    }
+
     /// The uses of a period that are least like anything in the other periods.
     pub fn novel_uses(&self, word: usize, period: usize, count: usize) -> Vec<usize> {
         let novel = self.best_first(word, |found| (found.novelty > 0.0).then_some(found.novelty));

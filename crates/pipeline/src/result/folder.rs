@@ -5,7 +5,7 @@ use std::io::BufReader;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use sensedrift_analysis::findings::{Sense, WordResult};
+use sensedrift_analysis::findings::{Contrast, Sense, WordResult};
 use sensedrift_corpus::{Sample, UsesWriter, Word};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -16,7 +16,9 @@ use super::run::{FORMAT, Run};
 use super::word_vectors::WordVectorFiles;
 use crate::output::{self, Output};
 
-pub const RESULT_FILES: [&str; 5] = [
+pub const RESULT_FILES: [&str; 7] = [
+    "words.tsv",
+    "shares.tsv",
     "scores.tsv",
     "report.html",
     "senses.tsv",
@@ -103,56 +105,78 @@ impl Comparison {
         };
         run.format_version = FORMAT;
         let vectors = WordVectorFiles::saved_in(folder, &run);
-        let comparison = Self {
+        let mut comparison = Self {
             run,
             sample,
             words,
             vectors,
         };
-        ensure!(
-            comparison.is_consistent(),
-            "run.json and result.json in {} are damaged, or not from the same run",
-            folder.display()
-        );
+        let damaged = || {
+            format!(
+                "run.json and result.json in {} are damaged, or not from the same run",
+                folder.display()
+            )
+        };
+        ensure!(comparison.has_sound_uses(), damaged());
+        if format_version == 1 {
+            format_1::complete(&mut comparison);
+        }
+        ensure!(comparison.has_sound_verdicts(), damaged());
         Ok(comparison)
     }
 
-    fn is_consistent(&self) -> bool {
+    fn has_sound_uses(&self) -> bool {
         let Self {
             run, sample, words, ..
         } = self;
-        let periods = sample.periods.len();
         let holds = |(result, word): (&WordResult, &Word)| {
-            let changes = result
-                .pairs
-                .iter()
-                .flat_map(|pair| pair.gained.iter().chain(&pair.lost).copied());
-            let mut senses = result
-                .uses
-                .iter()
-                .flatten()
-                .map(|found| found.sense as usize)
-                .chain(changes);
             let is_whole = |sense: &Sense| {
-                sense.counts.len() == periods
+                sense.counts.len() == sample.periods.len()
                     && sense.typical.iter().all(|&index| index < word.uses.len())
             };
-            (result.pairs.len(), result.uses.len()) == (run.pairs.len(), word.uses.len())
-                && senses.all(|sense| sense < result.senses.len())
-                && result.senses.iter().all(is_whole)
+            result.uses.len() == word.uses.len()
                 && result
-                    .largest_shift
-                    .is_none_or(|pair| pair < run.pairs.len())
+                    .uses
+                    .iter()
+                    .flatten()
+                    .all(|found| (found.sense as usize) < result.senses.len())
+                && result.senses.iter().all(is_whole)
         };
         sample.is_consistent()
-            && !run.pairs.is_empty()
             && (&run.periods, words.len()) == (&sample.periods, sample.words.len())
-            && run
+            && words.iter().zip(&sample.words).all(holds)
+    }
+
+    fn has_sound_verdicts(&self) -> bool {
+        let is_period = |period: &usize| *period < self.run.periods.len();
+        let holds = |result: &WordResult| {
+            let is_sound = |contrast: &Contrast| {
+                contrast
+                    .sides
+                    .iter()
+                    .all(|side| !side.is_empty() && side.iter().all(is_period))
+                    && (contrast.gained.iter().chain(&contrast.lost))
+                        .all(|&sense| sense < result.senses.len())
+            };
+            result.pairs.iter().chain([&result.overall]).all(is_sound)
+                && result
+                    .senses
+                    .iter()
+                    .all(|sense| sense.shares.len() == sense.counts.len())
+                && result
+                    .appeared
+                    .iter()
+                    .chain(&result.vanished)
+                    .all(|event| is_period(&event.period))
+        };
+        !self.run.pairs.is_empty()
+            && self
+                .run
                 .pairs
                 .iter()
-                .flat_map(|pair| pair.periods)
-                .all(|period| period < periods)
-            && words.iter().zip(&sample.words).all(holds)
+                .flat_map(|pair| &pair.periods)
+                .all(is_period)
+            && self.words.iter().all(holds)
     }
 }
 

@@ -4,14 +4,15 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use sensedrift_analysis::findings::{Figures, Pair, PairResult, WordResult, period_pairs};
+use sensedrift_analysis::findings::{Contrast, Figures, Pair, WordResult, period_pairs};
 use sensedrift_analysis::labelling::Labelling;
 use sensedrift_analysis::types::skipgram::SkipGram;
 use sensedrift_corpus::Sample;
 use serde::Deserialize;
 
-use super::comparison::bare_word;
+use super::comparison::{Comparison, bare_word};
 use super::run::Run;
+use crate::places::Places;
 use crate::type_options::{TypeMethod, TypeOptions};
 
 /// What `run.json` held beside the settings.
@@ -19,6 +20,27 @@ use crate::type_options::{TypeMethod, TypeOptions};
 pub(super) struct TypeSettings {
     method_settings: SkipGram,
     label: Labelling,
+}
+
+/// It had no verdict over the whole span, so the pair that led its report stands in. Its figures
+/// stay as they were.
+pub(super) fn complete(
+    Comparison {
+        run, sample, words, ..
+    }: &mut Comparison,
+) {
+    let places = Places::of(sample);
+    for (result, word) in words.iter_mut().zip(&sample.words) {
+        for (contrast, pair) in result.pairs.iter_mut().zip(&run.pairs) {
+            contrast.sides = pair.periods.map(|period| vec![period]);
+            contrast
+                .figures
+                .iter_mut()
+                .for_each(|figures| figures.threshold = pair.drift.map(|drift| drift.threshold));
+        }
+        result.take_overall_from_pairs();
+        result.count_shares(&places.of_word(word));
+    }
 }
 
 /// A type-based result had no `result.json`, so its tables are read back.
@@ -30,7 +52,7 @@ pub(super) fn type_based(
 ) -> Result<(Sample, Vec<WordResult>)> {
     run.settings.types = TypeOptions::resolved(method, given.method_settings, given.label);
     let count = run.periods.len();
-    run.pairs = period_pairs(count)
+    run.pairs = period_pairs(count, 0)
         .map(|periods| Pair {
             periods,
             drift: None,
@@ -77,7 +99,7 @@ pub(super) fn type_based(
         let word = *numbers.entry(name.to_owned()).or_insert_with(|| {
             sample.words.push(bare_word(name, vec![0; count]));
             words.push(WordResult {
-                pairs: vec![PairResult::default(); run.pairs.len()],
+                pairs: vec![Contrast::default(); run.pairs.len()],
                 ..WordResult::default()
             });
             words.len() - 1
@@ -87,17 +109,16 @@ pub(super) fn type_based(
             [n_old.parse().ok()?, n_new.parse().ok()?],
         );
         (0..2).for_each(|side| sample.words[word].counts[periods[side]] = uses[side] as u64);
-        words[word].pairs[run.pairs.iter().position(|pair| pair.periods == periods)?] =
-            PairResult {
-                uses,
-                figures: score.parse().ok().map(|score| Figures {
-                    score,
-                    changed: changed == "1",
-                    ..Figures::default()
-                }),
-                unscored: score.is_empty().then(|| note.into()),
-                ..PairResult::default()
-            };
+        words[word].pairs[run.pairs.iter().position(|pair| pair.periods == periods)?] = Contrast {
+            uses,
+            figures: score.parse().ok().map(|score| Figures {
+                score,
+                changed: changed == "1",
+                ..Figures::default()
+            }),
+            unscored: score.is_empty().then(|| note.into()),
+            ..Contrast::default()
+        };
         Some(())
     })?;
     if method == TypeMethod::Sgns {

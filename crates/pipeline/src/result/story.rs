@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use sensedrift_analysis::findings::{Caution, PairResult, WordResult};
+use sensedrift_analysis::findings::{Caution, Contrast, Date, Figures, Shape, WordResult};
 use sensedrift_analysis::verdict::FALSE_DISCOVERY_RATE;
 use sensedrift_corpus::Period;
 
@@ -10,36 +10,93 @@ use super::comparison::{Comparison, Ranked};
 use crate::wording::{isolated, percent};
 
 const CONTEXT_WORDS: usize = 3;
+/// An interval that reaches this score leaves room for a new sense in a quarter of the uses.
+const TOO_WIDE: f64 = 0.38;
 
 impl Comparison {
     /// Why a row has no score, or why to doubt it.
     pub fn note(&self, row: Ranked) -> String {
-        let largest =
-            (self.words[row.word].largest_shift == Some(row.pair)).then_some("largest shift");
+        let is_largest = row.pair.is_some() && row.found.largest_shift == row.pair;
         let cautions = row
             .result
             .cautions
             .iter()
             .map(|&caution| wording(caution).0);
+        let events = self
+            .events(row.found)
+            .filter(|_| row.pair.is_none() || row.figures().is_none());
         let notes = row
             .result
             .unscored
             .as_deref()
             .into_iter()
-            .chain(largest)
+            .chain(is_largest.then_some("largest shift"))
             .chain(cautions);
-        notes.collect::<Vec<_>>().join("; ")
+        events
+            .chain(notes.map(String::from))
+            .collect::<Vec<_>>()
+            .join("; ")
+    }
+
+    /// "appeared in 1935".
+    fn events(&self, found: &WordResult) -> impl Iterator<Item = String> {
+        let events = [
+            ("appeared in", found.appeared),
+            ("vanished after", found.vanished),
+        ];
+        events.into_iter().filter_map(|(verb, event)| {
+            let period = &self.run.periods[event?.period].name;
+            Some(format!(
+                "{verb} {}",
+                event?
+                    .date
+                    .map_or_else(|| period.clone(), |date| date.year.to_string())
+            ))
+        })
+    }
+
+    /// Each run of neighbouring periods by its first and last.
+    pub fn side_name(&self, side: &[usize]) -> String {
+        let names: Vec<_> = self
+            .run
+            .periods
+            .iter()
+            .map(|period| period.name.clone())
+            .collect();
+        runs(side, &names)
+    }
+
+    /// If most words could hide a large change, a sentence that says so.
+    pub fn sample_advice(&self) -> Option<String> {
+        let figures = self
+            .words
+            .iter()
+            .filter_map(|word| word.overall.figures.as_ref());
+        let bound = |figures: &Figures| {
+            figures
+                .score_high
+                .filter(|_| figures.q > Some(FALSE_DISCOVERY_RATE))
+                .unwrap_or(0.0)
+        };
+        let mut bounds: Vec<f64> = figures.map(bound).collect();
+        bounds.sort_by(f64::total_cmp);
+        let bound = *bounds
+            .get(bounds.len() / 2)
+            .filter(|&&bound| bound > TOO_WIDE)?;
+        Some(format!(
+            "The sample was too small to find much: a typical word could have a score of {bound:.2}, as from a new sense in {} of its uses, and not show it. More uses or more documents would help.",
+            percent(2.0 * bound * bound / (1.0 + bound * bound)),
+        ))
     }
 
     /// The senses that rose and fell most in a row, those gained and lost first.
-    pub fn rose_and_fell(&self, row: Ranked) -> [Option<usize>; 2] {
-        let (result, [old, new]) = (&self.words[row.word], self.run.pairs[row.pair].periods);
-        let notable = self.run.calibration.unwrap_or_default().notable_move;
-        [
-            ([old, new], &row.result.gained),
-            ([new, old], &row.result.lost),
-        ]
-        .map(|(periods, named)| result.largest_rise(periods, named, notable))
+    pub fn rose_and_fell(&self, Ranked { found, result, .. }: Ranked) -> [Option<usize>; 2] {
+        let ([old, new], notable) = (
+            &result.sides,
+            self.run.calibration.unwrap_or_default().notable_move,
+        );
+        [([old, new], &result.gained), ([new, old], &result.lost)]
+            .map(|([from, to], named)| found.largest_rise([from, to], named, notable))
     }
 
     /// The periods' names for use in sentences. A bare number says little, so it gets its years.
@@ -66,20 +123,31 @@ impl Comparison {
         self.run.periods.iter().enumerate().map(label).collect()
     }
 
-    /// One sentence on the word's main pair.
+    /// A word's verdict, in a sentence or two.
     pub fn story(&self, word: usize, period_labels: &[String]) -> String {
-        let (result, name) = (&self.words[word], quoted(&self.sample.words[word].name));
-        let pair = result.main_pair();
-        let Some(figures) = &result.pairs[pair].figures else {
-            let cause = result.pairs[pair].unscored.as_deref().unwrap_or_default();
-            return format!("{name} could not be scored ({}).", isolated(cause));
+        let row = self.row(word, None);
+        let name = quoted(row.name);
+        let events = self
+            .events(row.found)
+            .map(|event| isolated(&event))
+            .collect::<Vec<_>>()
+            .join(" and ");
+        let Some(figures) = row.figures() else {
+            let cause = isolated(row.result.unscored.as_deref().unwrap_or_default());
+            return match events.is_empty() {
+                true => format!("{name} could not be scored ({cause})."),
+                false => format!("{name} {events} ({cause})."),
+            };
         };
-        let [old, new] = self.run.pairs[pair]
-            .periods
-            .map(|period| isolated(&period_labels[period]));
-        let span = match figures.changed || self.run.pairs.len() == 1 {
-            true => format!("Between {old} and {new}"),
-            false => format!("Even between {old} and {new}, where it differs most"),
+        let [old, new] = row
+            .result
+            .sides
+            .each_ref()
+            .map(|side| isolated(&runs(side, period_labels)));
+        let span = match self.run.periods.len() {
+            2 => format!("Between {old} and {new}"),
+            _ if figures.changed => format!("Comparing {old} with {new}"),
+            _ => format!("Even comparing {old} with {new}, where it differs most"),
         };
         let event = if self.run.method.is_some() {
             format!(
@@ -88,19 +156,35 @@ impl Comparison {
                 if figures.changed { "changed" } else { "stable" }
             )
         } else if figures.changed {
-            self.change(word, pair)
-        } else if figures.q.is_some_and(|q| q > FALSE_DISCOVERY_RATE) {
-            "shows no clear change: a difference of this size could be chance".into()
-        } else {
+            self.change(row)
+        } else if figures.q <= Some(FALSE_DISCOVERY_RATE) {
             "differs by more than chance, but too little to stand out from the ordinary drift of words".into()
+        } else if figures.score_high > Some(TOO_WIDE) {
+            "has too few uses to tell: a difference of this size could be chance".into()
+        } else {
+            "shows no clear change: a difference of this size could be chance".into()
         };
-        format!("{span}, {name} {event}.")
+        let life = if events.is_empty() {
+            events
+        } else {
+            format!(" It {events}.")
+        };
+        format!(
+            "{span}, {name} {event}.{}{life}",
+            row.found.date.map(dated).unwrap_or_default()
+        )
     }
 
-    fn change(&self, word: usize, pair: usize) -> String {
-        let result: &WordResult = &self.words[word];
-        let (PairResult { gained, lost, .. }, [old, new]) =
-            (&result.pairs[pair], self.run.pairs[pair].periods);
+    fn change(&self, row: Ranked) -> String {
+        let (
+            result,
+            Contrast {
+                gained,
+                lost,
+                sides,
+                ..
+            },
+        ) = (row.found, row.result);
         let clause = |sense: usize| {
             let words = result.senses[sense]
                 .context_words
@@ -115,7 +199,7 @@ impl Comparison {
             } else {
                 format!(" (near {near})")
             };
-            let [from, to] = [old, new].map(|period| result.share(sense, period));
+            let [from, to] = sides.each_ref().map(|side| result.share(sense, side));
             let verb = if to > from { "rose" } else { "fell" };
             format!(
                 "sense {}{near} {verb} from {} to {}",
@@ -125,7 +209,7 @@ impl Comparison {
             )
         };
         let mut clauses: Vec<String> = self
-            .rose_and_fell(self.row(word, pair))
+            .rose_and_fell(row)
             .into_iter()
             .flatten()
             .map(clause)
@@ -152,6 +236,52 @@ impl Comparison {
     }
 }
 
+fn runs(side: &[usize], names: &[String]) -> String {
+    let run = |run: &[usize]| {
+        let (first, last) = (&names[run[0]], &names[run[run.len() - 1]]);
+        let is_year = |text: &&str| text.len() == 4 && text.parse::<u16>().is_ok();
+        let years = first
+            .split('-')
+            .next()
+            .filter(is_year)
+            .zip(last.rsplit('-').next().filter(is_year));
+        match (run, years) {
+            ([_], _) => first.clone(),
+            (_, Some((from, to))) => format!("{from}-{to}"),
+            _ => format!("{first} to {last}"),
+        }
+    };
+    side.chunk_by(|a, b| a + 1 == *b)
+        .map(run)
+        .collect::<Vec<_>>()
+        .join(" and ")
+}
+
+fn dated(
+    Date {
+        year,
+        low,
+        high,
+        shape,
+    }: Date,
+) -> String {
+    let interval = if low < high {
+        format!(" ({low} to {high})")
+    } else {
+        String::new()
+    };
+    match shape {
+        Some(Shape::Abrupt) => format!(" The change was abrupt, about {year}{interval}."),
+        Some(Shape::Gradual) => {
+            format!(" The change was gradual, and half done about {year}{interval}.")
+        }
+        Some(Shape::Passing) => format!(" The change began about {year}{interval}, and passed."),
+        None => {
+            format!(" The change came between {low} and {high}; a gap in the texts hides when.")
+        }
+    }
+}
+
 /// Why a reader should doubt the score, and where to look.
 pub fn warning(caution: Caution) -> &'static str {
     wording(caution).1
@@ -171,6 +301,10 @@ fn wording(caution: Caution) -> (&'static str, &'static str) {
         Caution::FormsDiffer => (
             "spelling or form differs between the periods",
             "The word is mostly spelt or inflected differently in the two periods. The difference may follow its form rather than its meaning: compare the forms matched.",
+        ),
+        Caution::Homograph => (
+            "shares a spelling with another word",
+            "One of its senses is mostly spelt like another word, and may be that word: compare the forms matched. A tagged corpus, or a word list with forms, keeps the two apart.",
         ),
         Caution::OneDocument => (
             "rests largely on one document",

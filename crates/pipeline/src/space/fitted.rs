@@ -3,13 +3,13 @@
 use anyhow::Result;
 use sensedrift_analysis::Vectors;
 use sensedrift_analysis::space::{self, Forms, Space, Steps};
-use sensedrift_analysis::verdict::permutation_units;
 use sensedrift_analysis::word::{Place, WordVectors};
 use sensedrift_corpus::Sample;
 
 use super::choice::SpaceChoice;
 use super::spellings::Spellings;
 use crate::model::Model;
+use crate::places::Places;
 use crate::settings::SpaceKind;
 use crate::vectors::{Background, Purpose, SampleVectors};
 
@@ -19,10 +19,7 @@ pub struct FittedSpace<'a> {
     pub spaces: Vec<Space>,
     spellings: Option<Spellings<'a>>,
     layer_width: usize,
-    /// By passage.
-    pub(crate) places: Vec<Place>,
-    /// By period: whether its permutation units are stretches of documents.
-    pub(crate) in_stretches: Vec<bool>,
+    pub(crate) places: Places,
     /// The form and the place of each background row.
     pub(crate) background: (Vec<u32>, Vec<Place>),
     seed: u64,
@@ -76,11 +73,11 @@ impl<'a> FittedSpace<'a> {
             Space::fit(background, steps, choice.calibration)
         };
         let spaces = (0..choice.layer_sets.len()).map(fit).collect();
-        let (places, in_stretches) = places(sample, choice);
+        let places = Places::of(sample);
         let background_places = background
             .places
             .iter()
-            .map(|&(passage, _)| places[passage])
+            .map(|&(passage, _)| places.by_passage[passage])
             .collect();
         Ok(Self {
             sample,
@@ -88,7 +85,6 @@ impl<'a> FittedSpace<'a> {
             spellings,
             layer_width,
             places,
-            in_stretches,
             background: (background.forms, background_places),
             seed: model.session.settings.read.seed,
         })
@@ -107,7 +103,7 @@ impl<'a> FittedSpace<'a> {
             .map(|index| &self.sample.words[word].uses[index]);
         let places: Vec<Place> = uses
             .clone()
-            .map(|word_use| self.places[word_use.passage as usize])
+            .map(|word_use| self.places.by_passage[word_use.passage as usize])
             .collect();
         let periods: Vec<u32> = places.iter().map(|place| place.period).collect();
         let forms = uses.map(|word_use| self.sample.form_of(word_use));
@@ -131,34 +127,6 @@ impl<'a> FittedSpace<'a> {
         let vectors = self.spaces[set].for_measures(&placed.vectors, self.seed);
         Ok(WordVectors { vectors, ..placed })
     }
-}
-
-/// The place of each passage, and for each period whether it was cut into stretches.
-fn places(sample: &Sample, choice: &SpaceChoice) -> (Vec<Place>, Vec<bool>) {
-    let (mut places, mut by_period) = (Vec::new(), vec![Vec::new(); sample.periods.len()]);
-    for (index, passage) in sample.passages.iter().enumerate() {
-        let (period, document) = (sample.period_of_passage(index), passage.document);
-        by_period[period].push(index);
-        places.push(Place {
-            period: period as u32,
-            document,
-            unit: 0,
-        });
-    }
-    let cut = |indices: Vec<usize>| {
-        let passages = indices.iter().map(|&index| &sample.passages[index]);
-        let positions: Vec<_> = passages
-            .map(|passage| (passage.document, passage.position))
-            .collect();
-        let (units, in_stretches) = permutation_units(&positions, &choice.calibration);
-        indices
-            .into_iter()
-            .zip(units)
-            .for_each(|(index, unit)| places[index].unit = unit);
-        in_stretches
-    };
-    let in_stretches = by_period.into_iter().map(cut).collect();
-    (places, in_stretches)
 }
 
 fn columns(all_sets: &Vectors, set: usize, width: usize) -> Vectors {

@@ -8,7 +8,7 @@ use sensedrift_encoder::{ByteRange, Passage, Pooling, Request};
 use super::background::{self, Background, Job};
 use super::store::Store;
 use crate::model::Model;
-use crate::reading::is_comparable;
+use crate::reading::comparable;
 use crate::wording::counted;
 
 /// What an encoding is for.
@@ -47,8 +47,10 @@ impl SampleVectors {
         purpose: Purpose,
         with_background: bool,
     ) -> Result<(Self, Background)> {
-        let is_wanted = |word| purpose != Purpose::Comparison || is_comparable(sample, word);
-        let wanted: Vec<bool> = sample.words.iter().map(is_wanted).collect();
+        let wanted = match purpose {
+            Purpose::Comparison => comparable(sample),
+            _ => vec![true; sample.words.len()],
+        };
         let mut jobs: Vec<Job> = (0..sample.passages.len())
             .map(|passage| Job {
                 passage,

@@ -7,26 +7,34 @@ export const stored = (id) => JSON.parse(document.getElementById(id)?.textConten
 export function readReport() {
   /** @type {StoredOverview} */
   const overview = stored("overview");
-  const words = overview.words.map((word, rank) => /** @type {Word} */ (Object.assign({ rank, rows: [] }, word)));
   const warnings = new Map(overview.warnings);
-  const rows = overview.rows.map(([rank, pair, cautions, trend], index) => {
-    const [word, cells] = [words[rank], overview.scores.rows[index]];
+  /** @type {(table: Declared, index: number, row: StoredRow) => Omit<Row, "word" | "pair" | "sides">} */
+  const unpacked = (table, index, [cautions, trend]) => {
+    const cells = table.rows[index];
     /** @type {any} */
-    const named = Object.fromEntries(overview.scores.columns.map(({ name }, at) => [name, cells[at]]));
-    /** @type {Row} */
-    const row = {
-      word,
-      pair: overview.pairs[pair],
+    const named = Object.fromEntries(table.columns.map(({ name }, at) => [name, cells[at]]));
+    return {
+      table,
       cells,
+      named,
       uses: [named.n_old, named.n_new],
       figures: named.score === null ? null : named,
       note: named.note,
       warnings: cautions.map((caution) => warnings.get(caution) ?? ""),
       trend,
     };
-    word.rows[pair] = row;
-    if (pair === overview.words[rank].mainPair) word.main = row;
-    return row;
+  };
+  const words = overview.words.map(({ name, counts, perMillion, appearedOrVanished, sides, uses, row }, rank) => {
+    const word = /** @type {Word} */ ({ name, counts, perMillion, appearedOrVanished, rank });
+    word.rows = [];
+    word.main = { ...unpacked(overview.verdicts, rank, row), word, pair: null, sides, uses };
+    return word;
+  });
+  const rows = overview.rows.map(([rank, at, row], index) => {
+    const [word, pair] = [words[rank], overview.pairs[at]];
+    /** @type {Sides} */
+    const sides = [[pair.periods[0]], [pair.periods[1]]];
+    return (word.rows[at] = { ...unpacked(overview.scores, index, row), word, pair, sides });
   });
   for (const word of words) word.rows = word.rows.filter(Boolean);
   const periods = overview.periods.map((period, index) => ({
@@ -71,4 +79,4 @@ export const isScored = (row) => row.figures !== null;
  * The word's rows for each period against the one before it.
  * @param {Word} word
  */
-export const stepsOf = (word) => word.rows.filter(({ pair }) => pair.periods[1] === pair.periods[0] + 1);
+export const stepsOf = (word) => word.rows.filter(({ sides: [[old], [next]] }) => next === old + 1);

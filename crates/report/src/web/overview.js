@@ -3,7 +3,7 @@
 import { isScored } from "./data.js";
 import { bdi, choice, controls, fill, h, hint, section, wordLink } from "./dom.js";
 import { counted, isolated, pairName, whole } from "./format.js";
-import { rankingTable, scoresCsv } from "./ranking.js";
+import { WHEN_COLUMN, rankingTable, scoresCsv, wordColumn } from "./ranking.js";
 import { frequencyFigure, topWordsFigure } from "./score-figures.js";
 import { numberColumn, table, textColumn } from "./table.js";
 
@@ -18,16 +18,17 @@ export function overviewPage(report) {
   /** @param {number} option */
   const showPair = (option) => {
     const pair = report.pairs[option - 1];
-    const rows = report.rows.filter((row) => (pair ? row.pair === pair : row === row.word.main));
+    const rows = pair ? report.rows.filter((row) => row.pair === pair) : report.words.map(({ main }) => main);
     fill(results, resultsOf(report, rows));
   };
   showPair(0);
-  const options = ["Each word's largest change", ...report.pairs.map((pair) => pairName(report, pair))];
+  const options = ["The whole span", ...report.pairs.map((pair) => pairName(report, pair))];
   return h(
     "article",
     {},
     h("h1", {}, `Change of meaning ${span}`),
     h("p", { class: "lede" }, findings(report)),
+    report.sampleAdvice && h("p", { class: "notice" }, report.sampleAdvice),
     hint(
       "A language model read the sentences in which each word occurs, and grouped those that use it alike. ",
       "All words drift a little as topics and styles move on. A word counts as changed only if its uses differ ",
@@ -61,21 +62,29 @@ function findings({ words, pairs, tally: [scored, changed] }) {
  */
 function resultsOf(report, rows) {
   const scored = rows.filter(isScored);
-  const unscored = rows.filter((row) => !isScored(row));
+  /** @param {Row} row */
+ const hasEvent = ({ word }) => word.appearedOrVanished;
+ const events = rows.filter(hasEvent);
+  const unscored = rows.filter((row) => !isScored(row) && !hasEvent(row));
   const reasons = table({
     name: "words not scored",
     rows: unscored,
     columns: [
-      { title: "Word", cell: ({ word }) => wordLink(word), key: ({ word }) => word.name },
+      wordColumn,
       textColumn("Why", ({ note }) => note),
     ],
-    csv: (shown) => scoresCsv(report, shown),
+    csv: scoresCsv,
     page: 10,
   });
   return [
     scored.length > 0 &&
       h("div", { class: "halves" }, topWordsFigure(scored), frequencyFigure(report, scored)),
     section("Ranking", coverageNote(report), rankingTable(report, rows)),
+    events.length > 0 &&
+      section(
+        `${counted(events.length, "word")} appeared or vanished`,
+        table({ name: "words that appeared or vanished", rows: events, columns: [wordColumn, WHEN_COLUMN, textColumn("Note", ({ note }) => note)], csv: scoresCsv, page: 10 }).element,
+      ),
     unscored.length > 0 &&
       section(`${counted(unscored.length, "word")} could not be scored`, reasons.element),
   ];

@@ -1,7 +1,7 @@
 // The table of scores, with its search and filter.
 
 import { bdi, choice, controls, h, searchBox, wordLink } from "./dom.js";
-import { isolated, pairName, twoPlaces, whole } from "./format.js";
+import { isolated, sidesName, twoPlaces, whole, yearsOf } from "./format.js";
 import { intervalGlyph, sparkline } from "./score-figures.js";
 import { numberColumn, table } from "./table.js";
 
@@ -45,23 +45,24 @@ export const SCORE_COLUMNS = [
   },
 ];
 
-/**
- * @param {Results} report
- * @returns {Column<Row>}
- */
-export const periodsColumn = (report) => ({
-  title: "Periods",
-  cell: ({ pair }) => pairName(report, pair),
-  key: ({ pair }) => report.pairs.indexOf(pair),
-  style: "periods",
-});
+/** @type {Column<Row>} */
+export const wordColumn = { title: "Word", cell: ({ word }) => wordLink(word), key: ({ word }) => word.name };
+
+/** @type {Column<Row>} */
+export const PERIODS_COLUMN = { title: "Periods", cell: sidesName, key: ({ sides }) => sides.join(" "), style: "periods" };
+
+/** @type {Column<Row>} */
+export const WHEN_COLUMN = {
+  title: "When",
+  cell: ({ word: { main } }) => main.named.when !== null && [`${main.named.when} `, h("span", { class: "trend" }, `(${yearsOf(main)}) ${main.named.shape}`)],
+  key: ({ word }) => word.main.named.when,
+};
 
 /**
- * With the columns of scores.tsv.
- * @param {Results} report
+ * With the columns of words.tsv or of scores.tsv, whichever the rows are from.
  * @param {Row[]} rows
  */
-export const scoresCsv = (report, rows) => [report.scores.columns.map(({ name }) => name), ...rows.map(({ cells }) => cells)];
+export const scoresCsv = (rows) => [rows[0]?.table.columns.map(({ name }) => name) ?? [], ...rows.map(({ cells }) => cells)];
 
 /**
  * The context words of the senses that rose and fell most, and the row's note.
@@ -85,7 +86,7 @@ export function rankingTable(report, rows) {
   const ranks = new Map(rows.map((row, index) => [row, row.figures && index + 1]));
   /** @type {Column<Row>[]} */
   const overTime = [
-    periodsColumn(report),
+    PERIODS_COLUMN,
     {
       title: "Step by step",
       cell: ({ word }) => word.rank < report.withAllPairs && sparkline(report, word),
@@ -97,12 +98,13 @@ export function rankingTable(report, rows) {
     rows,
     columns: [
       { ...numberColumn("Rank", (row) => ranks.get(row)), style: "rank" },
-      { title: "Word", cell: ({ word }) => wordLink(word), key: ({ word }) => word.name },
-      ...SCORE_COLUMNS,
+wordColumn,
+ ...SCORE_COLUMNS,
+ ...(rows.some(({ named }) => named.when) ? [WHEN_COLUMN] : []),
       ...(report.pairs.length > 1 ? overTime : []),
       { title: "Used near", cell: gist, style: "gist wide" },
     ],
-    csv: (shown) => scoresCsv(report, shown),
+    csv: scoresCsv,
   });
 
   let [isWanted, matches] = [FILTERS[0][1], (/** @type {string} */ name) => name.length >= 0];

@@ -4,7 +4,7 @@ import { BAND, CHANGED, INK, UNCHANGED, verdictColour } from "./colours.js";
 import { isScored, stepsOf } from "./data.js";
 import { addressOf, fill, go, h, wordLink } from "./dom.js";
 import { drawing, figure, legend, marginFor, nodeOf, plot, textWidth } from "./figure.js";
-import { isolated, pairName, shortened, twoPlaces } from "./format.js";
+import { isolated, shortened, sidesName, twoPlaces } from "./format.js";
 import { pointable } from "./pointing.js";
 
 const TOP_WORDS = 20;
@@ -26,7 +26,7 @@ export const verdictLegend = (width) =>
 const verdictSymbol = (row) => (row.figures.changed ? d3.symbolCircle : d3.symbolDiamond2);
 
 /** @param {Row} row */
-const bandEnd = (row) => Math.min(1, row.pair.drift.threshold);
+const bandEnd = (row) => Math.min(1, row.figures?.threshold ?? 0);
 
 /**
  * A dot and its interval for each row.
@@ -94,16 +94,15 @@ export function topWordsFigure(rows) {
 export function frequencyFigure(report, rows) {
   const sizeIsKnown = report.periods.every(({ words }) => words);
   /** @param {ScoredRow} row */
-  const frequency = ({ word, pair }) =>
-    d3.sum(pair.periods, (period) => word.counts[period]) /
-    (sizeIsKnown ? d3.sum(pair.periods, (period) => report.periods[period].words) / 1e6 : 1);
+  const frequency = ({ word, sides }) =>
+    d3.sum(sides.flat(), (period) => word.counts[period]) /
+    (sizeIsKnown ? d3.sum(sides.flat(), (period) => report.periods[period].words) / 1e6 : 1);
   /** @type {(row: ScoredRow) => [number, number]} */
   const place = (row) => [frequency(row), row.figures.score];
   const [least = 1, most = 1] = d3.extent(rows, frequency);
   const pointed = h("p", { class: "pointed", "aria-live": "polite" }, "Point at a dot to see its word.");
   /** @param {ScoredRow} row */
-  const point = ({ word, figures, pair }) =>
-    fill(pointed, wordLink(word), ` scores ${twoPlaces(figures.score)} for ${pairName(report, pair)}.`);
+  const point = (row) => fill(pointed, wordLink(row.word), ` scores ${twoPlaces(row.figures.score)} for ${sidesName(row)}.`);
 
   /** @param {number} width */
   const draw = (width) => {
@@ -161,7 +160,7 @@ export function frequencyFigure(report, rows) {
     ? "Each dot is a word. Words in the band moved no further than ordinary drift explains."
     : "Only chosen uses were supplied, so their number need not reflect how common a word is.";
   const band =
-    new Set(rows.map(({ pair }) => pair)).size > 1 && " The band is that of a typical pair of periods.";
+    new Set(rows.map(bandEnd)).size > 1 && " The band is that of a typical pair of periods.";
   const caption = [h("b", {}, "Score against frequency. "), meaning, band];
   return h("div", {}, figure({ name: "score against frequency", caption, draw }).element, pointed);
 }
@@ -257,13 +256,13 @@ export function sparkline(report, word) {
     const height = 1 + 21 * Math.min(1, row.figures.score / highest);
     const bar = svg
       .append("rect")
-      .attr("x", x(row.pair.periods[0]) ?? 0)
+      .attr("x", x(row.sides[0][0]) ?? 0)
       .attr("width", x.bandwidth());
     bar
       .attr("y", 22 - height)
       .attr("height", height)
       .attr("fill", verdictColour(row));
-    bar.append("title").text(`${pairName(report, row.pair)}: ${twoPlaces(row.figures.score)}`);
+    bar.append("title").text(`${sidesName(row)}: ${twoPlaces(row.figures.score)}`);
   }
   return nodeOf(svg);
 }

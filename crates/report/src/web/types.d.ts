@@ -35,10 +35,20 @@ interface StoredOverview {
   periodLabels: string[];
   pairs: Pair[];
   falseDiscoveryRate: number;
-  tally: [scored: number, changed: number];
-  words: { name: string; counts: number[]; perMillion: (number | null)[]; mainPair: number }[];
+  tally: [scored: number, changed: number, appearedOrVanished: number];
+  sampleAdvice: string | null;
+  words: {
+    name: string;
+    counts: number[];
+    perMillion: (number | null)[];
+    appearedOrVanished: boolean;
+    sides: Sides;
+    uses: [number, number];
+    row: StoredRow;
+  }[];
+  verdicts: Declared;
   scores: Declared;
-  rows: [word: number, pair: number, cautions: string[], trend: Trend][];
+  rows: [word: number, pair: number, row: StoredRow][];
   withAllPairs: number;
   warnings: [caution: string, text: string][];
   choices: string[];
@@ -61,19 +71,26 @@ interface Word {
   name: string;
   /** From 0. */
   rank: number;
+  appearedOrVanished: boolean;
   counts: number[];
   perMillion: (number | null)[];
   rows: Row[];
-  /** Its largest change. */
+  /** Its verdict over the whole span. */
   main: Row;
 }
 
-/** One word in one pair of periods. */
+type Sides = [old: number[], new: number[]];
+type StoredRow = [cautions: string[], trend: Trend];
+
+/** One word in one pair of periods, or over the whole span. */
 interface Row {
   word: Word;
-  pair: Pair;
-  /** As in scores.tsv. */
+  pair: Pair | null;
+  sides: Sides;
+  /** The table that the row is from, and its cells there, in order and by name. */
+  table: Declared;
   cells: Cell[];
+  named: Record<string, Cell>;
   uses: [number, number];
   figures: Figures | null;
   note: string;
@@ -88,11 +105,12 @@ interface ScoredRow extends Row {
   figures: Figures;
 }
 
-/** The columns of scores.tsv that the page draws. */
+/** The columns that the page draws. */
 interface Figures {
   score: number;
   score_low: number;
   score_high: number;
+  threshold: number;
   changed: 0 | 1;
   q: number;
 }
@@ -102,6 +120,7 @@ type Level = "summary" | "examples" | "everything";
 interface Sense {
   counts: number[];
   shares: [share: number, written: string][];
+  sides: [string, string];
   words: string[];
   typical: number[];
 }
@@ -113,9 +132,9 @@ interface StoredDetail {
   totals: number[];
   gained: number[];
   lost: number[];
-  forms: { text: string; counts: number[] }[];
+  forms: { text: string; counts: number[]; homograph?: string }[];
   formCount: number;
-  novel: [number[], number[]];
+  novel: [period: number, uses: number[]][];
   documents: [name: string, date: string | null, period: number][];
   uses: [text: [string, string, string], document: number, found: [number, number, number] | null][];
   useCount: number;

@@ -4,8 +4,8 @@ import { senseSwatch } from "./colours.js";
 import { detailOf, isScored, stepsOf } from "./data.js";
 import { bdi, h, hint, section, wordLink } from "./dom.js";
 import { figure } from "./figure.js";
-import { counted, isolated, pairName, probability, twoPlaces, whole } from "./format.js";
-import { SCORE_COLUMNS, periodsColumn, scoresCsv, verdictTag } from "./ranking.js";
+import { counted, isolated, probability, sidesName, twoPlaces, whole, yearsOf } from "./format.js";
+import { PERIODS_COLUMN, SCORE_COLUMNS, scoresCsv, verdictTag } from "./ranking.js";
 import { intervalPlot, verdictLegend } from "./score-figures.js";
 import { numberColumn, table, textColumn } from "./table.js";
 import { concordance, quotation, senseBadge } from "./uses.js";
@@ -35,8 +35,8 @@ export function wordPage(report, word) {
     ),
     missingDetail(word, detail),
     detail && sensesSection(report, word, detail),
-    word.rows.length > 1 && word.main.figures && section("Over time", overTime(report, word)),
-    detail && novelSection(report, word, detail),
+    word.rows.length > 1 && word.main.figures && section("Over time", overTime(word)),
+    detail && novelSection(report, detail),
     detail && useSections(report, word, detail),
   );
 }
@@ -45,8 +45,9 @@ export function wordPage(report, word) {
  * @param {Results} report
  * @param {Word} word
  */
-function scoreLine(report, { main: { figures, pair, uses }, perMillion, rank }) {
-  const rates = pair.periods.map((period) => perMillion[period] ?? NaN);
+function scoreLine(report, { main, perMillion, rank }) {
+  const { figures, uses, named } = main;
+  const rates = [perMillion[0] ?? NaN, perMillion.at(-1) ?? NaN];
   /** @type {(term: string, value: string, remark: string) => Child} */
   const fact = (term, value, remark) =>
     h("div", {}, h("dt", {}, term), h("dd", {}, h("b", {}, value), remark));
@@ -60,15 +61,12 @@ function scoreLine(report, { main: { figures, pair, uses }, perMillion, rank }) 
         twoPlaces(figures.score),
         `95% interval ${twoPlaces(figures.score_low)} to ${twoPlaces(figures.score_high)}`,
       ),
-      fact(
-        "Ordinary words",
-        twoPlaces(pair.drift.ordinary),
-        `a change needs ${twoPlaces(pair.drift.threshold)}`,
-      ),
+      fact("Ordinary drift", twoPlaces(figures.threshold), "a change must score beyond it"),
+      named.when !== null && fact("When", `${named.when}`, `${yearsOf(main)} ${named.shape}`),
       fact("Chance (q-value)", probability(figures.q), `a change needs ${report.falseDiscoveryRate} or less`),
-      fact("Uses compared", uses.map((count) => whole(count)).join(" / "), pairName(report, pair)),
+      fact("Uses compared", uses.map((count) => whole(count)).join(" / "), sidesName(main)),
       rates.every(Number.isFinite) &&
-        fact("Frequency", rates.map(d3.format(",.2~r")).join(" → "), "per million words"),
+        fact("Frequency", rates.map(d3.format(",.2~r")).join(" → "), `per million words${perMillion.length > 2 ? ", first and last period" : ""}`),
       fact("Rank", whole(rank + 1), `of ${counted(report.words.length, "word")}`),
     )
   );
@@ -105,11 +103,10 @@ function missingDetail(word, detail) {
  * @param {Detail} detail
  */
 function sensesSection(report, word, { senses, totals, uses, gained, lost }) {
-  const { periods } = word.main.pair;
   /** @type {(sense: Sense, index: number) => Child} */
-  const card = ({ words, typical }, index) => {
+  const card = ({ words, sides, typical }, index) => {
     const fate = (gained.includes(index) && "Gained") || (lost.includes(index) && "Lost");
-    const shares = periods.map((period) => senses[index].shares[period][1]).join(" → ");
+    const shares = sides.join(" → ");
     return h(
       "div",
       { class: "card", style: `--colour: ${senseSwatch(index).colour}` },
@@ -128,7 +125,7 @@ function sensesSection(report, word, { senses, totals, uses, gained, lost }) {
   };
   const compared =
     report.pairs.length > 1 &&
-    hint(`The shares beside each sense are for ${pairName(report, word.main.pair)}.`);
+    hint(`The shares beside each sense are for ${sidesName(word.main)}.`);
   return (
     senses.length > 0 &&
     section(
@@ -142,21 +139,20 @@ function sensesSection(report, word, { senses, totals, uses, gained, lost }) {
 
 /**
  * @param {Results} report
- * @param {Word} word
  * @param {Detail} detail
  */
-function novelSection(report, word, { uses, novel }) {
-  /** @type {(found: number[], side: number) => Child} */
-  const novelIn = (found, side) =>
+function novelSection(report, { uses, novel }) {
+  /** @type {(entry: Detail["novel"][number]) => Child} */
+  const novelIn = ([period, found]) =>
     found.length > 0 &&
     h(
       "div",
       {},
-      h("h3", {}, "In ", bdi(report.periods[word.main.pair.periods[side]].label)),
+      h("h3", {}, "In ", bdi(report.periods[period].label)),
       found.map((use) => quotation(report, uses[use], true)),
     );
   return (
-    novel.flat().length > 0 &&
+    novel.some(([, found]) => found.length > 0) &&
     section(
       `Least like ${report.periods.length > 2 ? "any" : "the"} other period`,
       hint("A meaning too rare to form a sense shows here. So do misprints and odd quotations."),
@@ -165,15 +161,12 @@ function novelSection(report, word, { uses, novel }) {
   );
 }
 
-/**
- * @param {Results} report
- * @param {Word} word
- */
-function overTime(report, word) {
+/** @param {Word} word */
+function overTime(word) {
   /** @type {(name: string, rows: Row[]) => Child} */
   const scores = (name, rows) => {
     const scored = rows.filter(isScored);
-    const labels = scored.map(({ pair }) => pairName(report, pair));
+    const labels = scored.map(sidesName);
     const draw = (/** @type {number} */ width) => [
       verdictLegend(width),
       intervalPlot(scored, labels, width, 50 + 26 * scored.length),
@@ -181,12 +174,13 @@ function overTime(report, word) {
     const caption = h("b", {}, `Each period against ${name}.`);
     return scored.length > 0 && figure({ name: `${word.name} against ${name}`, caption, draw }).element;
   };
-  const sinceFirst = word.rows.filter(({ pair }) => pair.periods[0] === 0);
+  const first = word.rows.at(-1)?.sides[0][0];
+  const sinceFirst = word.rows.filter(({ sides }) => sides[0][0] === first);
   const all = table({
     name: `${word.name} scores`,
     rows: word.rows,
-    columns: [periodsColumn(report), ...SCORE_COLUMNS, textColumn("Note", ({ note }) => note, "gist")],
-    csv: (shown) => scoresCsv(report, shown),
+    columns: [PERIODS_COLUMN, ...SCORE_COLUMNS, textColumn("Note", ({ note }) => note, "gist")],
+    csv: scoresCsv,
   });
   return [
     h("div", { class: "halves" }, scores("the one before", stepsOf(word)), scores("the first", sinceFirst)),
@@ -205,7 +199,7 @@ function useSections(report, word, detail) {
     name: `${word.name} forms`,
     rows: forms,
     columns: [
-      textColumn("Form", (/** @type {Detail["forms"][number]} */ { text }) => text),
+      textColumn("Form", (/** @type {Detail["forms"][number]} */ { text, homograph }) => (homograph ? `${text} (also a form of ${homograph})` : text)),
       ...report.periods.map(({ label }, period) =>
         numberColumn(label, (/** @type {Detail["forms"][number]} */ { counts }) => counts[period]),
       ),
