@@ -1,26 +1,28 @@
 """Measures how right the default answer is: against people's judgments, without change, and with
-planted change.
+planted change. Each figure is given for each seed, and as their mean.
 
     pip install scipy scikit-learn
-    python bench/quality.py DATA [--only gold,shuffled,null,planted] [-- options for compare]
+    python bench/quality.py DATA [--only gold,null] [--seeds 1,2,3] [-- options for compare]
 """
 
 import argparse
+import json
 import random
-import re
 import statistics
 import tempfile
 import unicodedata
+from collections.abc import Callable
 from pathlib import Path
 
+import speeches
 from common import Row, read_table, run, write_table
 from scipy.stats import spearmanr
 from sklearn.metrics import adjusted_rand_score
 
 LANGUAGES = ["en", "de", "sv"]
-# Common nouns of the speeches. Which is planted into which is drawn by the seed.
-HOSTS = "budget family school energy freedom industry health income price strength community trade"
-DONORS = "war year tax nation law program job world peace future economy history"
+TRIALS = "gold,small,shuffled,null,dated,planted,threshold,files"
+
+Figures = dict[str, float]
 
 
 def nfc(text: str) -> str:
@@ -32,29 +34,45 @@ def correlation(scores: list[float], gold: list[float]) -> float:
     return float(spearmanr(scores, gold).statistic) if len(set(scores)) > 1 else 0.0
 
 
+def by_language(measure: Callable[[str], Figures]) -> Figures:
+    found = {language: measure(language) for language in LANGUAGES}
+    figures = {}
+    for name in found["en"]:
+        figures |= {f"{name}, {language}": found[language][name] for language in LANGUAGES}
+        figures[f"{name}, mean"] = statistics.mean(own[name] for own in found.values())
+    return figures
+
+
 class Trial:
     def __init__(self, data: Path, work: Path, seed: int, options: list[str]) -> None:
         self.data, self.work, self.seed, self.options = data, work, seed, options
+        self.dice = random.Random(seed)
 
-    def compare(self, *inputs: Path) -> list[Row]:
-        run("compare", *inputs, "--out", self.work / "out", *self.options)
-        return read_table(self.work / "out/scores.tsv")
+    def compare(self, *arguments: str | Path) -> dict[str, Row]:
+        """The scored rows of words.tsv, best first."""
+        run("compare", *arguments, "--out", self.work / "out", *self.options)
+        return {row["word"]: row for row in read_table(self.work / "out/words.tsv") if row["score"]}
 
-    def against_gold(self, language: str, scores: list[Row]) -> dict[str, float]:
+    def folders(self, name: str, periods: list[speeches.Texts]) -> list[Path]:
+        return [speeches.write(own, self.work / name / f"p{at}") for at, own in enumerate(periods)]
+
+    def against_gold(self, language: str, uses: Path) -> Figures:
+        rows = self.compare(uses).values()
+        apd = {row["word"]: row["apd"] for row in read_table(self.work / "out/scores.tsv")}
         table = read_table(self.data / f"dwug_{language}/stats/opt/stats_groupings.csv")
         gold = {nfc(row["lemma"]): row for row in table}
-        graded = [float(gold[row["word"]]["change_graded"]) for row in scores]
-        binary = [gold[row["word"]]["change_binary"] for row in scores]
-        right = [row["changed"] == truth for row, truth in zip(scores, binary, strict=True)]
+        graded = [float(gold[row["word"]]["change_graded"]) for row in rows]
+        binary = [gold[row["word"]]["change_binary"] for row in rows]
+        right = [row["changed"] == truth for row, truth in zip(rows, binary, strict=True)]
         return {
-            "rho apd": correlation([float(row["apd"]) for row in scores], graded),
-            "rho score": correlation([float(row["score"]) for row in scores], graded),
-            "flagged": statistics.mean(row["changed"] == "1" for row in scores),
+            "rho of score": correlation([float(row["score"]) for row in rows], graded),
+            "rho of apd": correlation([float(apd[row["word"]]) for row in rows], graded),
+            "flagged": statistics.mean(row["changed"] == "1" for row in rows),
             "accuracy": statistics.mean(right),
             "majority": max(map(binary.count, "01")) / len(binary),
         }
 
-    def senses(self, language: str) -> dict[str, float]:
+    def senses(self, language: str) -> Figures:
         found = {
             (row["lemma"], row["identifier"]): row["sense"]
             for row in read_table(self.work / "out/senses.tsv")
@@ -63,106 +81,141 @@ class Trial:
         for path in (self.data / f"dwug_{language}/clusters/opt").iterdir():
             rows = [row for row in read_table(path) if row["cluster"] != "-1"]
             truth = [row["cluster"] for row in rows]
-            ours.append(
-                adjusted_rand_score(
-                    truth, [found[nfc(path.stem), row["identifier"]] for row in rows]
-                )
-            )
+            labels = [found[nfc(path.stem), row["identifier"]] for row in rows]
+            ours.append(adjusted_rand_score(truth, labels))
             baseline.append(adjusted_rand_score(truth, [0] * len(rows)))
         return {"ARI": statistics.mean(ours), "ARI of one cluster": statistics.mean(baseline)}
 
-    def gold(self) -> None:
-        report(
-            [
-                self.against_gold(language, self.compare(self.data / f"dwug_{language}"))
-                | self.senses(language)
-                for language in LANGUAGES
-            ]
-        )
+    def gold(self) -> Figures:
+        def measure(language: str) -> Figures:
+            figures = self.against_gold(language, self.data / f"dwug_{language}")
+            return figures | self.senses(language)
 
-    def shuffled(self) -> None:
-        results, dice = [], random.Random(self.seed)
-        for language in LANGUAGES:
+        self.options = [*self.options, "--seed", str(self.seed)]
+        return by_language(measure)
+
+    def altered(self, alter: Callable[[list[Row]], list[Row]]) -> Figures:
+        def measure(language: str) -> Figures:
             for path in sorted((self.data / f"dwug_{language}").glob("data/*/uses.csv")):
-                rows = read_table(path)
-                periods = dice.sample([row["grouping"] for row in rows], len(rows))
-                dealt = [
-                    row | {"grouping": period} for row, period in zip(rows, periods, strict=True)
-                ]
-                write_table(self.work / language / "data" / path.parent.name / "uses.csv", dealt)
-            figures = self.against_gold(language, self.compare(self.work / language))
-            results.append({name: figures[name] for name in ("rho apd", "rho score", "flagged")})
-        report(results)
+                copy = self.work / language / "data" / path.parent.name / "uses.csv"
+                write_table(copy, alter(read_table(path)))
+            figures = self.against_gold(language, self.work / language)
+            return {name: figures[name] for name in ("rho of score", "rho of apd", "flagged")}
 
-    def halves(self) -> list[dict[str, str]]:
-        """The speeches since 1946, split at random."""
-        paths = sorted(
-            path for path in (self.data / "sotu/speeches").iterdir() if path.name >= "1946"
-        )
-        random.Random(self.seed).shuffle(paths)
-        return [
-            {path.name: path.read_text(encoding="utf-8") for path in paths[first::2]}
-            for first in (0, 1)
-        ]
+        return by_language(measure)
 
-    def compare_halves(self, halves: list[dict[str, str]]) -> list[Row]:
-        for name, half in zip("ab", halves, strict=True):
-            (self.work / name).mkdir(exist_ok=True)
-            for file, text in half.items():
-                (self.work / name / file).write_text(text, encoding="utf-8")
-        return [row for row in self.compare(self.work / "a", self.work / "b") if row["score"]]
+    def small(self) -> Figures:
+        """With 15 uses a period."""
 
-    def null(self) -> None:
-        scores = self.compare_halves(self.halves())
-        flagged = statistics.mean(row["changed"] == "1" for row in scores)
-        small = statistics.mean(float(row["p"]) <= 0.05 for row in scores)
-        print(f"{len(scores)} words, {flagged:.2%} flagged, {small:.1%} with p <= .05")
+        def draw(rows: list[Row]) -> list[Row]:
+            sides = [[row for row in rows if row["grouping"] == period] for period in "12"]
+            return [row for side in sides for row in self.dice.sample(side, min(15, len(side)))]
 
-    def planted(self) -> None:
-        halves, dice = self.halves(), random.Random(self.seed)
-        hosts, donors = dice.sample(HOSTS.split(), 12), dice.sample(DONORS.split(), 12)
-        shares = [
-            plant(halves[1], host, donor, 0.15 + 0.35 * index / 11, dice)
-            for index, (host, donor) in enumerate(zip(hosts, donors, strict=True))
-        ]
-        ranked = {
-            row["word"]: (rank, row) for rank, row in enumerate(self.compare_halves(halves), 1)
+        return self.altered(draw)
+
+    def shuffled(self) -> Figures:
+        def shuffle(rows: list[Row]) -> list[Row]:
+            periods = self.dice.sample([row["grouping"] for row in rows], len(rows))
+            return [row | {"grouping": period} for row, period in zip(rows, periods, strict=True)]
+
+        return self.altered(shuffle)
+
+    def null(self) -> Figures:
+        """Documents dealt out at random."""
+        texts, figures = speeches.since_1946(self.data), {}
+        middling = ["--words", ",".join(speeches.middling_words(texts, 150))]
+        for periods, each in [(2, None), (10, None), (2, 4), (10, 4)]:
+            name = f"{periods} periods" + (f" of {each} documents" if each else "")
+            folders = self.folders(name, speeches.deal(texts, periods, self.dice, each))
+            # Eight speeches have too few uses of those words.
+            words = ["--min-uses", "10"] if (periods, each) == (2, 4) else middling
+            rows = self.compare(*folders, *words).values()
+            figures[f"{name}: words"] = float(len(rows))
+            figures[f"{name}: flagged"] = statistics.mean(row["changed"] == "1" for row in rows)
+            figures[f"{name}: p <= .05"] = statistics.mean(float(row["p"]) <= 0.05 for row in rows)
+        return figures
+
+    def dated(self) -> Figures:
+        """The speeches get new years at random, so that only what is planted has a date."""
+        own = list(speeches.since_1946(self.data).values())
+        self.dice.shuffle(own)
+        texts = {f"{1900 + at}.txt": text for at, text in enumerate(own)}
+        years = {}
+        for host, donor, share in speeches.plantings(self.dice):
+            years[host] = self.dice.randrange(1915, 1900 + len(own) - 15)
+            later = {name: text for name, text in texts.items() if name >= f"{years[host]}"}
+            speeches.plant(later, host, donor, share, self.dice)
+            texts |= later
+        folder = speeches.write(texts, self.work / "texts")
+        found = self.compare(folder, "--every", "10", "--words", ",".join(years))
+        dated = [(row, years[host]) for host, row in found.items() if row["when"]]
+        covered = [float(row["when_low"]) <= year <= float(row["when_high"]) for row, year in dated]
+        return {
+            "flagged": sum(row["changed"] == "1" for row in found.values()),
+            "dated within a period": sum(abs(float(row["when"]) - at) <= 10 for row, at in dated),
+            "interval covers the year": statistics.mean(covered or [False]),
+            "called abrupt": sum(row["shape"] == "abrupt" for row, _ in dated),
         }
-        unranked = (len(ranked) + 1, dict.fromkeys(["score", "q", "changed"], "none"))
-        for host, donor, share in zip(hosts, donors, shares, strict=True):
-            rank, row = ranked.setdefault(host, unranked)
-            print(
-                f"{host:10} {share:.0%} {donor:8} rank {rank:4} score {row['score']} q {row['q']} changed {row['changed']}"
-            )
-        top = sum(ranked[host][0] <= 30 for host in hosts)
-        flagged = {word for word, (_, row) in ranked.items() if row["changed"] == "1"}
-        print(
-            f"{len(ranked)} words; {top} hosts in the top 30, {len(flagged & set(hosts))} flagged; also flagged: {sorted(flagged - set(hosts))}"
-        )
 
+    def planted(self) -> Figures:
+        """Between two random halves, among the whole vocabulary."""
+        halves = speeches.deal(speeches.since_1946(self.data), 2, self.dice)
+        shares = {
+            host: speeches.plant(halves[1], host, donor, share, self.dice)
+            for host, donor, share in speeches.plantings(self.dice)
+        }
+        found = self.compare(*self.folders("halves", halves))
+        flagged = {word for word, row in found.items() if row["changed"] == "1"}
+        sizes = [
+            float(found[host]["score"]) / (share / (2 - share)) ** 0.5
+            for host, share in shares.items()
+            if host in found
+        ]
+        return {
+            "words": len(found),
+            "hosts in the top 20": len(shares.keys() & list(found)[:20]),
+            "hosts flagged": len(flagged & shares.keys()),
+            "others flagged": len(flagged - shares.keys()),
+            "score over the formula's": statistics.mean(sizes),
+        }
 
-def plant(texts: dict[str, str], host: str, donor: str, share: float, dice: random.Random) -> float:
-    """Overwrites uses of `donor` until they make up `share` of the host's, if it has enough."""
-    forms = re.compile(rf"\b({host}s?|{host[:-1]}ies)\b", re.IGNORECASE)
-    own = sum(len(forms.findall(text)) for text in texts.values())
-    places = [
-        (name, found.start())
-        for name, text in texts.items()
-        for found in re.finditer(rf"\b{donor}\b", text)
-    ]
-    chosen = dice.sample(places, min(len(places), round(own * share / (1 - share))))
-    for name, start in sorted(chosen, reverse=True):
-        texts[name] = texts[name][:start] + host + texts[name][start + len(donor) :]
-    return len(chosen) / (own + len(chosen))
+    def threshold(self) -> Figures:
+        options = ["--every", "30", "--words", "climate", "--seed", str(self.seed)]
+        self.compare(self.data / "sotu/speeches", *options)
+        result = json.loads((self.work / "out/run.json").read_text(encoding="utf-8"))
+        return {
+            " to ".join(result["periods"][at]["name"] for at in pair["periods"]): pair["drift"][
+                "threshold"
+            ]
+            for pair in result["pairs"]
+            if pair["periods"][1] == pair["periods"][0] + 1
+        }
 
-
-def report(results: list[dict[str, float]]) -> None:
-    print(f"{'':20}" + "".join(f"{name:>7}" for name in [*LANGUAGES, "mean"]))
-    for name in results[0]:
-        values = [result[name] for result in results]
-        print(
-            f"{name:20}" + "".join(f"{value:7.3f}" for value in [*values, statistics.mean(values)])
-        )
+    def files(self) -> Figures:
+        """One file a period, of sentences in a random order."""
+        text = " ".join(speeches.since_1946(self.data).values()).replace("\n", " ")
+        sentences = sorted({f"{sentence.strip()}." for sentence in text.split(". ")})
+        self.dice.shuffle(sentences)
+        own = [sentence for sentence in sentences if " freedom " in sentence][:160]
+        foreign = [line.replace(" tax ", " freedom ") for line in sentences if " tax " in line]
+        rest = [line for line in sentences if "freedom" not in line.lower()]
+        figures: Figures = {}
+        for size in [30_000, 100_000, 200_000, 3_000_000]:
+            count, periods = min(80, size // 1000), []
+            for uses in [own[:count], own[80:][: count // 2] + foreign[: count // 2]]:
+                lines = uses + self.dice.choices(rest, k=size // 130 - count)
+                periods.append({"all.txt": "\n".join(self.dice.sample(lines, len(lines)))})
+            scraps = [
+                texts | {f"scrap-{name}.txt": self.dice.choice(rest) for name in "abcdefg"}
+                for texts in periods
+            ]
+            for name, texts in [
+                (f"{size // 1000} kB", periods),
+                (f"{size // 1000} kB, scraps", scraps),
+            ]:
+                found = self.compare(*self.folders(name, texts), "--words", "freedom")
+                figures[f"{name}: flagged"] = float(found["freedom"]["changed"])
+        return figures
 
 
 def main() -> None:
@@ -170,14 +223,21 @@ def main() -> None:
     parser.add_argument(
         "data", type=Path, help="the folder that holds dwug_en, dwug_de, dwug_sv and sotu"
     )
-    parser.add_argument("--only", default="gold,shuffled,null,planted")
-    parser.add_argument("--seed", type=int, default=1, help="of the shuffles, splits and plants")
+    parser.add_argument("--only", default=TRIALS)
+    parser.add_argument("--seeds", default="1,2,3", help="of the samples, splits and plants")
     parser.add_argument("options", nargs="*", help="passed on to compare")
     arguments = parser.parse_intermixed_args()
     for name in arguments.only.split(","):
-        print(f"== {name}", flush=True)
-        with tempfile.TemporaryDirectory() as work:
-            getattr(Trial(arguments.data, Path(work), arguments.seed, arguments.options), name)()
+        results: list[Figures] = []
+        for seed in arguments.seeds.split(","):
+            with tempfile.TemporaryDirectory() as work:
+                trial = Trial(arguments.data, Path(work), int(seed), arguments.options)
+                results.append(getattr(trial, name)())
+        print(f"== {name}")
+        for figure in results[0]:
+            values = [result[figure] for result in results]
+            cells = "".join(f"{value:9.3f}" for value in [*values, statistics.mean(values)])
+            print(f"{figure:40}{cells}", flush=True)
 
 
 if __name__ == "__main__":

@@ -16,7 +16,9 @@ _TYPES: dict[str, type] = {"label": str, "text": str, "count": int, "flag": int}
 class Table:
     def __init__(self, declared: str) -> None:
         table = json.loads(declared)
-        self._types = {column["name"]: _TYPES.get(column["kind"], float) for column in table["columns"]}
+        self._types = {
+            column["name"]: _TYPES.get(column["kind"], float) for column in table["columns"]
+        }
         self._rows: list[list[Any]] = table["rows"]
 
     def rows(self) -> list[dict[str, Any]]:

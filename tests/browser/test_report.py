@@ -80,10 +80,10 @@ def test_what_is_saved_matches_the_scores(page, report, save):
 
     text = save(section(page, "Ranking").get_by_role("button", name="Save as CSV"))
     saved = next(csv.DictReader(io.StringIO(text)))
-    scores = report.with_name("scores.tsv").read_text(encoding="utf-8")
+    scores = report.with_name("words.tsv").read_text(encoding="utf-8")
     written = next(csv.DictReader(io.StringIO(scores), delimiter="\t"))
     assert saved.keys() == written.keys()
-    for column in ["n_old", "score", "score_low", "score_high", "changed", "p", "q", "apd"]:
+    for column in ["n", "score", "score_low", "score_high", "threshold", "changed", "p", "q"]:
         assert float(saved[column]) == pytest.approx(float(written[column]), abs=1e-4)
 
 

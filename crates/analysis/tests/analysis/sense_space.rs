@@ -5,7 +5,7 @@ use rand_pcg::Pcg64Mcg;
 use sensedrift_analysis::Vectors;
 use sensedrift_analysis::measures::{apd, cos};
 use sensedrift_analysis::space::{
-    FormCorrection, Forms, LabelledUse, Standardiser, denoise, period_shifts, train_head,
+    FormCorrection, Forms, LabelledUse, Standardiser, denoised, period_shifts, train_head,
 };
 
 use crate::verdict::{USUAL, uses_of};
@@ -121,12 +121,7 @@ fn denoising_tightens_senses_and_keeps_them_apart() {
     vectors.normalise();
     let ([before, _], [after, other]) = (
         halves(&vectors),
-        halves(&denoise(
-            &vectors,
-            USUAL.light_bandwidth,
-            USUAL.isolation,
-            1,
-        )),
+        halves(&denoised(&vectors, USUAL, 1)),
     );
     assert!(apd(&after, &after).unwrap() < apd(&before, &before).unwrap() / 10.0);
     assert!(apd(&after, &other).unwrap() > 0.9);

@@ -1,7 +1,13 @@
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use sensedrift_analysis::calibration::Calibration;
-use sensedrift_analysis::verdict::{Evidence, PairTest, PeriodUses, permutation_units, q_values};
+use sensedrift_analysis::findings::{Caution, Pair, Shape, WordResult};
+use sensedrift_analysis::procedure::Study;
+use sensedrift_analysis::shares::shares;
+use sensedrift_analysis::space::{Background, Space, Steps};
+use sensedrift_analysis::timeline::Timeline;
+use sensedrift_analysis::verdict::{permutation_units, q_values};
+use sensedrift_analysis::word::{Enough, Place, WordFacts, WordVectors};
 use sensedrift_analysis::{Vectors, senses};
 
 pub const USUAL: &Calibration = &Calibration::DEFAULT;
@@ -22,71 +28,351 @@ pub fn uses_of(senses: &[usize], random: &mut Pcg64Mcg) -> Vectors {
     vectors
 }
 
-/// `per_document` uses in a row share a document.
-fn evidence(old: &[usize], new: &[usize], per_document: u64, seed: u64) -> Evidence {
-    let random = &mut Pcg64Mcg::seed_from_u64(seed);
-    let sides = [old, new].map(|senses| PeriodUses {
-        vectors: uses_of(senses, random),
-        units: (0..senses.len() as u64)
-            .map(|index| index / per_document)
-            .collect(),
-    });
-    let test = PairTest::new(&sides, USUAL, seed);
-    test.assess(&senses::denoised(&test.both, USUAL, seed), 1000)
+/// An invented corpus with a document for each year from 1900.
+struct World {
+    periods: usize,
+    documents_a_period: usize,
+    /// How far the background words move in a century.
+    drift: f32,
+}
+
+impl World {
+    fn new(periods: usize, documents_a_period: usize) -> Self {
+        Self {
+            periods,
+            documents_a_period,
+            drift: 0.0,
+        }
+    }
+
+    fn places(&self) -> impl Iterator<Item = Place> + Clone {
+        (0..self.periods * self.documents_a_period).map(|document| Place {
+            period: (document / self.documents_a_period) as u32,
+            document: document as u32,
+            unit: document as u64,
+            year: Some(1900.5 + document as f64),
+        })
+    }
+
+    /// Two uses of each of 40 forms in each document, about as far apart as with the default model.
+    fn background(&self, random: &mut Pcg64Mcg) -> (Space, Vec<u32>, Vec<Place>) {
+        let places: Vec<Place> = self.places().flat_map(|place| [place; 80]).collect();
+        let forms: Vec<u32> = (0..places.len() as u32).map(|row| row % 40).collect();
+        let mut vectors = Vectors::new(
+            (0..places.len() * 16)
+                .map(|_| random.random_range(-0.32..0.32))
+                .collect(),
+            16,
+        );
+        for (row, place) in vectors.rows_mut().zip(&places) {
+            let angle = self.drift * place.document as f32 / 100.0;
+            (row[0], row[1]) = (row[0] + angle.cos(), row[1] + angle.sin());
+        }
+        let periods: Vec<u32> = places.iter().map(|place| place.period).collect();
+        let background = Background {
+            vectors,
+            forms: &forms,
+            periods: &periods,
+            period_count: self.periods,
+        };
+        (Space::fit(background, Steps::Raw, *USUAL), forms, places)
+    }
+
+    /// `senses_in` gives the senses of a word's uses in a document.
+    fn study(
+        &self,
+        words: usize,
+        senses_in: impl Fn(usize, &mut Pcg64Mcg) -> Vec<usize>,
+    ) -> (Vec<Pair>, Vec<WordResult>) {
+        let random = &mut Pcg64Mcg::seed_from_u64(1);
+        let (space, forms, background) = self.background(random);
+        let word = |_| {
+            let documents = self.places().flat_map(|place| {
+                senses_in(place.document as usize, random)
+                    .into_iter()
+                    .map(move |sense| (place, sense))
+            });
+            let (places, senses): (Vec<Place>, Vec<usize>) = documents.unzip();
+            let mut counts = vec![0; self.periods];
+            places
+                .iter()
+                .for_each(|place| counts[place.period as usize] += 1);
+            let facts = WordFacts {
+                encoded: (0..places.len()).collect(),
+                is_homograph: senses.iter().map(|&sense| sense == HOMOGRAPH).collect(),
+                name_shares: vec![0.0; self.periods],
+                places,
+                counts,
+                ..WordFacts::default()
+            };
+            (facts, uses_of(&senses, random))
+        };
+        let (facts, vectors): (Vec<_>, Vec<_>) = (0..words).map(word).unzip();
+        let years = |period| {
+            self.places()
+                .filter(|place| place.period == period)
+                .map(|place| place.year)
+                .collect()
+        };
+        let study = Study {
+            space: &space,
+            background: (&forms, &background),
+            timeline: Timeline::new((0..self.periods as u32).map(years).collect()),
+            sizes: Some(vec![1000; self.periods]),
+            has_many_documents: vec![true; self.periods],
+            in_stretches: vec![false; self.periods],
+            enough: Enough {
+                occurrences: 4,
+                sampled: 4,
+            },
+            measures: &[],
+            seed: 1,
+        };
+        let vectors_of = |word: usize| {
+            Ok::<_, ()>(WordVectors {
+                vectors: vectors[word].clone(),
+                places: facts[word].places.clone(),
+            })
+        };
+        study.run(&facts, vectors_of, || ()).unwrap()
+    }
+
+    /// Words whose uses have a second sense with a chance that depends on the document.
+    fn changing(
+        &self,
+        words: usize,
+        uses: usize,
+        chance: impl Fn(usize) -> f64,
+    ) -> Vec<WordResult> {
+        self.study(words, |document, random| {
+            (0..uses)
+                .map(|_| usize::from(random.random_bool(chance(document))))
+                .collect()
+        })
+        .1
+    }
+}
+
+const HOMOGRAPH: usize = 9;
+
+fn score(word: &WordResult) -> f64 {
+    word.overall.figures.as_ref().unwrap().score
 }
 
 #[test]
-fn the_effect_is_the_le_cam_divergence_of_sense_shares() {
-    for (share, old_uses, new_uses) in [
-        (1.0, 100, 100),
-        (0.5, 100, 100),
-        (0.2, 700, 700),
-        (0.5, 400, 60),
-    ] {
-        let new: Vec<usize> = (0..new_uses)
-            .map(|index| usize::from((index as f64) < share * new_uses as f64))
-            .collect();
-        let found = evidence(&vec![0; old_uses], &new, 1, 1);
-        let expected: f64 = (share * share / (2.0 - share) + share) / 2.0;
+fn the_score_is_the_root_of_le_cams_divergence_and_its_interval_holds_it() {
+    for share in [1.0f64, 0.5, 0.2] {
+        let expected = (share / (2.0 - share)).sqrt();
+        let words =
+            World::new(2, 200).changing(20, 1, |document| if document < 200 { 0.0 } else { share });
+        let mean = words.iter().map(score).sum::<f64>() / 20.0;
+        let holds = |word: &&WordResult| {
+            let figures = word.overall.figures.as_ref().unwrap();
+            figures.score_low < Some(expected) && Some(expected - 0.01) < figures.score_high
+        };
+        assert!((mean - expected).abs() < 0.03, "{mean} for {expected}");
         assert!(
-            (found.effect - expected).abs() < 0.03,
-            "{found:?} for {expected}"
+            words.iter().filter(holds).count() >= 17
+                && words.iter().all(|word| word.overall.changed())
         );
+    }
+}
+
+#[test]
+fn without_change_p_is_uniform_and_little_is_flagged() {
+    // Polysemy, few uses, few documents, many periods, and documents that each lean to one sense.
+    for (senses, periods, documents, uses) in [
+        (1, 2, 40, 1),
+        (6, 2, 40, 1),
+        (3, 2, 12, 6),
+        (4, 2, 4, 8),
+        (3, 10, 4, 3),
+    ] {
+        let (_, words) = World::new(periods, documents).study(400, |_, random| {
+            let own = random.random_range(0..senses);
+            (0..uses)
+                .map(|_| {
+                    if random.random_bool(0.5) {
+                        own
+                    } else {
+                        random.random_range(0..senses)
+                    }
+                })
+                .collect()
+        });
+        let significant = words
+            .iter()
+            .filter(|word| word.overall.figures.as_ref().unwrap().p <= Some(0.05))
+            .count();
+        let flagged = words.iter().filter(|word| word.overall.changed()).count();
         assert!(
-            found.p < 0.002 && (found.interval.0..=found.interval.1).contains(&expected.sqrt()),
+            (8..=34).contains(&significant) && flagged <= 2,
+            "{senses} senses, {periods} by {documents}: {significant}, {flagged}"
+        );
+    }
+}
+
+#[test]
+fn thin_evidence_is_shrunk_and_keeps_its_order() {
+    let with_new = |uses: usize, new: usize| {
+        score(
+            &World::new(2, uses)
+                .study(1, |document, _| {
+                    vec![usize::from(document >= 2 * uses - new)]
+                })
+                .1[0],
+        )
+    };
+    let thin = [2, 3, 4, 6].map(|new| with_new(8, new));
+    assert!(thin.is_sorted_by(|a, b| a < b) && thin[0] > 0.0, "{thin:?}");
+    assert!(thin[2] < with_new(100, 50) - 0.1, "{thin:?}");
+}
+
+#[test]
+fn thin_periods_are_pooled() {
+    let (_, words) = World::new(12, 3).study(1, |document, _| vec![usize::from(document >= 18)]);
+    assert!(words[0].pairs.iter().all(|pair| pair.figures.is_none()));
+    assert!(words[0].overall.changed() && score(&words[0]) > 0.9);
+    assert_eq!(
+        words[0].overall.sides,
+        [vec![0, 1, 2, 3, 4, 5], vec![6, 7, 8, 9, 10, 11]]
+    );
+}
+
+#[test]
+fn a_change_is_dated_within_its_period_and_given_its_shape() {
+    type Chance = fn(usize) -> f64;
+    let cases: [(Chance, f64, Shape); 3] = [
+        (
+            |year| if year < 47 { 0.0 } else { 0.5 },
+            1947.0,
+            Shape::Abrupt,
+        ),
+        (
+            |year| (year as f64 / 80.0 - 0.125).clamp(0.0, 1.0),
+            1950.0,
+            Shape::Gradual,
+        ),
+        (
+            |year| if (33..58).contains(&year) { 0.6 } else { 0.0 },
+            1933.0,
+            Shape::Passing,
+        ),
+    ];
+    for (chance, year, shape) in cases {
+        let dates: Vec<_> = World::new(5, 20)
+            .changing(20, 4, chance)
+            .iter()
+            .map(|word| word.date.unwrap())
+            .collect();
+        let covered = dates
+            .iter()
+            .filter(|date| date.low <= year && year <= date.high && date.high - date.low < 20.0);
+        assert!(covered.count() >= 17, "{dates:?}");
+        assert!(
+            dates
+                .iter()
+                .filter(|date| date.shape == Some(shape))
+                .count()
+                >= 17,
+            "{dates:?}"
+        );
+    }
+}
+
+#[test]
+fn the_threshold_has_its_floor_and_grows_with_time() {
+    let thresholds = |drift| {
+        let (pairs, _) = World {
+            drift,
+            ..World::new(5, 20)
+        }
+        .study(1, |_, _| vec![0]);
+        pairs
+            .iter()
+            .map(|pair| pair.drift.unwrap().threshold)
+            .collect::<Vec<_>>()
+    };
+    let floor = (0.05f64 / 1.95).sqrt();
+    assert!(
+        thresholds(0.0)
+            .iter()
+            .all(|threshold| (floor..floor + 0.05).contains(threshold))
+    );
+    let drifting = thresholds(0.5);
+    assert!(
+        drifting[..4]
+            .iter()
+            .all(|step| (step - drifting[0]).abs() < 1e-9 && *step > floor + 0.01)
+    );
+    assert!(drifting[3..].is_sorted_by(|a, b| a < b), "{drifting:?}");
+}
+
+#[test]
+fn a_word_that_comes_or_goes_is_a_finding_with_a_date() {
+    let world = World::new(5, 20);
+    let living = |years: std::ops::Range<usize>| {
+        world
+            .study(1, |year, _| vec![0; 3 * usize::from(years.contains(&year))])
+            .1
+            .remove(0)
+    };
+    let word = living(47..100);
+    assert_eq!(
+        (word.appeared.unwrap().date.unwrap().year, word.vanished),
+        (1947.0, None)
+    );
+    // It is compared with the first period that has it.
+    assert_eq!(word.pairs.last().unwrap().periods(), [2, 4]);
+    let word = living(0..15);
+    assert_eq!(
+        (word.appeared, word.vanished.unwrap().date.unwrap().year),
+        (None, 1914.0)
+    );
+    // Two documents could both be late by chance.
+    assert_eq!(living(90..92).appeared, None);
+}
+
+#[test]
+fn a_sense_that_may_be_another_word_gets_a_caution() {
+    let cautions = |second| {
+        World::new(2, 20)
+            .study(1, |_, _| vec![0, second])
+            .1
+            .remove(0)
+            .overall
+            .cautions
+    };
+    assert_eq!(
+        [cautions(HOMOGRAPH), cautions(1)],
+        [vec![Caution::Homograph], vec![]]
+    );
+}
+
+#[test]
+fn a_shares_interval_counts_documents_where_their_uses_agree() {
+    let interval = |sense_of: fn(u64) -> u32| {
+        let uses: Vec<_> = (0..100)
+            .map(|index| (0, index / 10, sense_of(index)))
+            .collect();
+        shares(&uses, 1, 1)[0].unwrap().interval
+    };
+    // scipy.stats.binomtest(k, n).proportion_ci(method="wilson"), for 30 of 100 and for 3 of 10.
+    for (found, expected) in [
+        (
+            interval(|index| u32::from(index % 10 < 3)),
+            [0.2189, 0.3958],
+        ),
+        (interval(|index| u32::from(index < 30)), [0.1078, 0.6032]),
+    ] {
+        assert!(
+            found
+                .iter()
+                .zip(expected)
+                .all(|(a, b)| (a - b).abs() < 1e-4),
             "{found:?}"
         );
     }
-}
-
-#[test]
-fn without_change_the_effect_is_zero_and_p_is_uniform() {
-    // Polysemy, few uses, and documents that each keep to one sense.
-    for (senses, documents, per_document) in [(1, 40, 1), (6, 40, 1), (3, 10, 1), (3, 12, 6)] {
-        let trial = |seed| {
-            let mut random = Pcg64Mcg::seed_from_u64(seed);
-            let mut draw = || {
-                (0..documents)
-                    .flat_map(|_| vec![random.random_range(0..senses); per_document])
-                    .collect::<Vec<_>>()
-            };
-            evidence(&draw(), &draw(), per_document as u64, seed)
-        };
-        let trials: Vec<Evidence> = (0..300).map(trial).collect();
-        let mean = trials.iter().map(|trial| trial.effect).sum::<f64>() / 300.0;
-        let significant = trials.iter().filter(|trial| trial.p <= 0.05).count();
-        assert!(
-            mean.abs() < 0.02 && (5..=27).contains(&significant),
-            "{senses} senses: {mean}, {significant}"
-        );
-    }
-}
-
-#[test]
-fn thin_evidence_is_shrunk() {
-    let [thin, thick] =
-        [4, 100].map(|uses| evidence(&vec![0; uses], &[0, 1].repeat(uses / 2), 1, 1).score);
-    assert!(thin < thick / 2.0, "{thin} {thick}");
 }
 
 #[test]
@@ -102,19 +388,28 @@ fn q_values_match_scipy() {
 }
 
 #[test]
-fn a_single_document_is_cut_into_runs_of_neighbours() {
-    let (stretches, was_cut) = permutation_units(
-        &(0..400).map(|position| (7, position)).collect::<Vec<_>>(),
-        USUAL,
+fn few_documents_are_cut_into_stretches_whatever_scraps_lie_beside_them() {
+    let units = |lengths: &[u64]| {
+        let places = (0..)
+            .zip(lengths)
+            .flat_map(|(document, &length)| (0..length).map(move |at| (document, at)));
+        let starts: Vec<(u32, u64)> = places.collect();
+        let ends: Vec<_> = starts
+            .iter()
+            .map(|&(document, at)| (document, at + 1))
+            .collect();
+        permutation_units(&starts, &ends)
+            .0
+            .chunk_by(u64::eq)
+            .map(<[u64]>::len)
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(units(&[400]), [10; 40]);
+    assert_eq!(
+        units(&[390, 2, 2, 2, 2, 2]),
+        [vec![10; 39], vec![2; 5]].concat()
     );
-    assert!(was_cut && stretches.chunk_by(u64::eq).all(|run| run.len() == 10));
-    let (documents, was_cut) = permutation_units(
-        &(0..400)
-            .map(|position| (position as u32 % 20, position))
-            .collect::<Vec<_>>(),
-        USUAL,
-    );
-    assert!(!was_cut && documents[0] == documents[20]);
+    assert_eq!(units(&[400, 100, 50, 5]), [400, 100, 50, 5]);
 }
 
 #[test]

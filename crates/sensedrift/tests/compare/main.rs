@@ -4,6 +4,7 @@ mod cache;
 mod faults;
 mod meaning;
 mod results;
+mod verdict;
 
 use std::collections::BTreeMap;
 use std::fs;

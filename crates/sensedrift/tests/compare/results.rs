@@ -2,6 +2,15 @@ use sensedrift_pipeline::result::{Comparison, RESULT_FILES};
 
 use super::*;
 
+/// Later releases add columns on the right.
+fn assert_holds_its_columns(table: &str, stored: &Path) {
+    let stored = fs::read_to_string(stored).unwrap();
+    assert_eq!(table.lines().count(), stored.lines().count());
+    for (now, then) in table.lines().zip(stored.lines()) {
+        assert!(now.starts_with(&format!("{then}\t")), "{now}");
+    }
+}
+
 fn save_again(from: &Path, to: &Path) {
     let comparison = Comparison::load(from).unwrap();
     let report = sensedrift_report::page(&comparison);
@@ -17,8 +26,7 @@ fn scores_have_the_promised_columns_and_keep_unscored_words() {
         "compare {EXAMPLE},zebra,cat --model tiny --measure apd,apd-old,cos --out out"
     ));
     assert!(said.contains("using the standard space"), "{said}");
-    let header =
-        "word old new n_old n_new score score_low score_high changed p q apd note apd_old cos";
+    let header = "word old new n_old n_new score score_low score_high changed p q apd note apd_old cos threshold";
     assert_eq!(
         desk.read("out/scores.tsv")
             .lines()
@@ -138,10 +146,17 @@ fn a_result_in_format_1_opens() {
         repository("crates/sensedrift/tests/compare/format-1"),
     );
     save_again(&stored, &desk.path("out"));
+    assert_holds_its_columns(&desk.read("out/scores.tsv"), &stored.join("scores.tsv"));
+    let words = desk.table("out/words.tsv");
     assert_eq!(
-        desk.read("out/scores.tsv"),
-        fs::read_to_string(stored.join("scores.tsv")).unwrap()
+        [
+            &words[0]["word"],
+            &words[0]["score"],
+            &words[0]["threshold"]
+        ],
+        ["mouse", "0.328455", "0.292551"]
     );
+    assert_eq!(number(&desk.table("out/shares.tsv")[0], "share"), 1.0);
 }
 
 /// This folder too was written by the first release.
@@ -153,7 +168,8 @@ fn a_type_based_result_in_format_1_opens() {
     );
     save_again(&stored, &desk.path("out"));
     save_again(&desk.path("out"), &desk.path("again"));
-    for file in ["scores.tsv", "vectors/1900.vec", "vectors/2020.vec"] {
+    assert_holds_its_columns(&desk.read("again/scores.tsv"), &stored.join("scores.tsv"));
+    for file in ["vectors/1900.vec", "vectors/2020.vec"] {
         assert_eq!(
             desk.read(&format!("again/{file}")),
             fs::read_to_string(stored.join(file)).unwrap()
