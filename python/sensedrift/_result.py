@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import html
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from . import _native
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Use:
-    """One occurrence of a word. The last three fields are `None` if it was not encoded."""
+    """One occurrence of a word. Its sense and figures are `None` if it was not encoded."""
 
     identifier: str
     period: str
@@ -33,6 +33,8 @@ class Use:
     """The cosine with the centre of its sense."""
     novelty: float | None
     """The cosine distance from the nearest use in another period."""
+    fields: dict[str, str] = field(default_factory=dict, hash=False)
+    """Its document's title, author and other columns."""
 
     @property
     def form(self) -> str:

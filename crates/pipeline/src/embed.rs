@@ -40,7 +40,7 @@ pub fn embed(session: &Session, inputs: &[Input], folder: &Path) -> Result<usize
             Ok(())
         })?;
         output.write("uses.tsv", |file| {
-            let mut writer = UsesWriter::new(file, &[])?;
+            let mut writer = UsesWriter::with_fields(file, &[], sample.field_columns(&[]))?;
             for (index, word) in sample.words.iter().enumerate() {
                 stored
                     .uses_of(index)

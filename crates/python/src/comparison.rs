@@ -81,6 +81,7 @@ impl Comparison {
                 "period": sample.periods[document.period as usize].name,
                 "document": document.name,
                 "date": document.date,
+            "fields": document.fields.iter().collect::<Value>(),
                 "context": text,
                 "start": span.start,
                 "end": span.end,

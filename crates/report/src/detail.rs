@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use sensedrift_corpus::Form;
-use sensedrift_pipeline::result::{Comparison, Ranked, excerpt};
+use sensedrift_pipeline::result::{Comparison, Ranked, citation, excerpt};
 use sensedrift_pipeline::wording::percent;
 use serde::Serialize;
 
@@ -30,8 +30,7 @@ pub(crate) struct Detail<'a> {
     form_count: usize,
     /// An older and a newer period, each with indices into `uses`.
     novel: [(usize, Vec<usize>); 2],
-    /// Name, date and period.
-    documents: Vec<(&'a str, Option<&'a str>, u32)>,
+    documents: Vec<Source<'a>>,
     uses: Vec<UseDetail>,
     use_count: usize,
 }
@@ -47,6 +46,10 @@ struct SenseDetail<'a> {
     /// Indices into `uses`.
     typical: Vec<usize>,
 }
+
+/// A document's citation, date, period and own columns.
+#[derive(Serialize)]
+struct Source<'a>(String, Option<&'a str>, u32, Vec<(&'a str, &'a str)>);
 
 /// The excerpt, an index into `documents`, and the sense with its place on the map.
 #[derive(Serialize)]
@@ -95,10 +98,15 @@ impl<'a> Detail<'a> {
                 .entry(sample.passage_of(word_use).document)
                 .or_insert_with(|| {
                     let document = sample.document_of(word_use);
-                    documents.push((
-                        paths.hide(&document.name),
+                    documents.push(Source(
+                        citation(document, paths.hide(&document.name)),
                         document.date.as_deref(),
                         document.period,
+                        document
+                            .fields
+                            .iter()
+                            .map(|(name, value)| (name, paths.hide(value)))
+                            .collect(),
                     ));
                     documents.len() - 1
                 });

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use sensedrift_corpus::{Sample, Word, nfc};
-use sensedrift_pipeline::result::{Comparison, excerpt, warning};
+use sensedrift_pipeline::result::{Comparison, citation, excerpt, warning};
 use sensedrift_pipeline::table::{Kind, Table};
 use sensedrift_pipeline::wording::{counted, inert, isolated, percent};
 
@@ -222,7 +222,11 @@ impl View<'_> {
                 .date
                 .as_ref()
                 .unwrap_or(&self.period_labels[document.period as usize]);
-            let parts = [when, &format!("{before}«{target}»{after}"), &document.name];
+            let parts = [
+                when,
+                &format!("{before}«{target}»{after}"),
+                &citation(document, &document.name),
+            ];
             let [when, sentence, source] = parts.map(|part| isolated(inert(part).trim()));
             writeln!(out, "  {when}  {sentence}  ({source})")?;
         }

@@ -119,10 +119,7 @@ fn denoising_tightens_senses_and_keeps_them_apart() {
         .zip([0, 1].repeat(100))
         .for_each(|(row, sense)| row[sense] += 8.0);
     vectors.normalise();
-    let ([before, _], [after, other]) = (
-        halves(&vectors),
-        halves(&denoised(&vectors, USUAL, 1)),
-    );
+    let ([before, _], [after, other]) = (halves(&vectors), halves(&denoised(&vectors, USUAL, 1)));
     assert!(apd(&after, &after).unwrap() < apd(&before, &before).unwrap() / 10.0);
     assert!(apd(&after, &other).unwrap() > 0.9);
 }

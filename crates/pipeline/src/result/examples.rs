@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use sensedrift_analysis::findings::{Sense, UseResult};
-use sensedrift_corpus::{Sample, Use};
+use sensedrift_corpus::{Document, Sample, Use};
 
 use super::comparison::Comparison;
 
@@ -22,6 +22,18 @@ pub fn excerpt(sample: &Sample, word_use: &Use) -> [String; 3] {
         text[span.clone()].into(),
         head(&text[span.end..]),
     ]
+}
+
+/// A document by its author and title, where it has them, and then its `name`.
+pub fn citation(document: &Document, name: &str) -> String {
+    let known = ["author", "title"]
+        .into_iter()
+        .filter_map(|field| document.fields.get(field));
+    known
+        .filter(|part| *part != name)
+        .chain([name])
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 fn head(text: &str) -> String {

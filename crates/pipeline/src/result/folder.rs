@@ -50,7 +50,11 @@ impl Comparison {
         }
         if self.run.method.is_none() {
             output.write("senses.tsv", |file| {
-                let mut writer = UsesWriter::new(file, &["sense"])?;
+                let mut writer = UsesWriter::with_fields(
+                    file,
+                    &["sense"],
+                    self.sample.field_columns(&["sense"]),
+                )?;
                 for (word, result) in self.sample.words.iter().zip(&self.words) {
                     for (word_use, found) in word.uses.iter().zip(&result.uses) {
                         let sense = found.map(|found| (found.sense + 1).to_string());

@@ -12,7 +12,7 @@ mod word_vectors;
 
 pub(crate) use comparison::bare_word;
 pub use comparison::{Comparison, Ranked};
-pub use examples::excerpt;
+pub use examples::{citation, excerpt};
 pub use folder::RESULT_FILES;
 pub use run::{FORMAT, Run};
 pub use story::warning;

@@ -41,7 +41,11 @@ export function checksPage(report) {
 function biasCheck({ table: { rows }, verdict }) {
   const figures = ["Agreement with the senses", "With random groups", "With senses given by people"].map(
     (title, index) =>
-      numberColumn(title, (/** @type {Cell[]} */ row) => /** @type {number | null} */ (row[index + 1]), d3.format(".3f")),
+      numberColumn(
+        title,
+        (/** @type {Cell[]} */ row) => /** @type {number | null} */ (row[index + 1]),
+        d3.format(".3f"),
+      ),
   );
   const columns = [
     textColumn("Factor", (/** @type {Cell[]} */ [factor]) => FACTORS[`${factor}`] ?? `${factor}`),

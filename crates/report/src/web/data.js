@@ -24,12 +24,14 @@ export function readReport() {
       trend,
     };
   };
-  const words = overview.words.map(({ name, counts, perMillion, appearedOrVanished, sides, uses, row }, rank) => {
-    const word = /** @type {Word} */ ({ name, counts, perMillion, appearedOrVanished, rank });
-    word.rows = [];
-    word.main = { ...unpacked(overview.verdicts, rank, row), word, pair: null, sides, uses };
-    return word;
-  });
+  const words = overview.words.map(
+    ({ name, counts, perMillion, appearedOrVanished, sides, uses, row }, rank) => {
+      const word = /** @type {Word} */ ({ name, counts, perMillion, appearedOrVanished, rank });
+      word.rows = [];
+      word.main = { ...unpacked(overview.verdicts, rank, row), word, pair: null, sides, uses };
+      return word;
+    },
+  );
   const rows = overview.rows.map(([rank, at, row], index) => {
     const [word, pair] = [words[rank], overview.pairs[at]];
     /** @type {Sides} */
@@ -63,9 +65,9 @@ export function detailOf(word) {
 /** @param {StoredDetail} detail */
 function usesOf({ uses, documents }) {
   return uses.map(([[before, target, after], index, found]) => {
-    const [source, date, period] = documents[index];
+    const [source, date, period, fields] = documents[index];
     const [sense, x, y] = found ?? [null, NaN, NaN];
-    return { before, target, after, source, date, period, sense, x, y };
+    return { before, target, after, source, fields, date, period, sense, x, y };
   });
 }
 

@@ -39,7 +39,8 @@ export const pairName = (report, pair) =>
   pair.periods.map((period) => isolated(report.periods[period].name)).join(" → ");
 
 /** @param {Row} row */
-export const sidesName = ({ named }) => (named.old === null ? "" : `${isolated(`${named.old}`)} → ${isolated(`${named.new}`)}`);
+export const sidesName = ({ named }) =>
+  named.old === null ? "" : `${isolated(`${named.old}`)} → ${isolated(`${named.new}`)}`;
 
 /** @param {Row} row */
 export const yearsOf = ({ named }) => `${named.when_low} to ${named.when_high}`;

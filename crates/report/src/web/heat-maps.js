@@ -26,7 +26,9 @@ const numberIn = (cell) => (typeof cell === "number" ? cell : null);
  * @param {Declared} grid
  */
 const mappedColumns = ({ columns, rows }) =>
-  d3.range(columns.length).filter((at) => columns[at].kind === "figure" && rows.some((row) => row[at] !== null));
+  d3
+    .range(columns.length)
+    .filter((at) => columns[at].kind === "figure" && rows.some((row) => row[at] !== null));
 
 /** @param {Declared} grid */
 const labelCount = ({ columns }) => columns.filter(({ kind }) => kind === "label").length;

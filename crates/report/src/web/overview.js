@@ -44,7 +44,10 @@ export function overviewPage(report) {
 function findings({ words, pairs, tally: [scored, changed] }) {
   if (!scored) return "No word could be scored.";
   if (!changed) return `No clear change was found in the ${counted(scored, "word")} compared.`;
-  const top = words.filter(({ main }) => main.figures?.changed).slice(0, 3).map(wordLink);
+  const top = words
+    .filter(({ main }) => main.figures?.changed)
+    .slice(0, 3)
+    .map(wordLink);
   const listed = top.map((link, index) => [index > 0 && (index === top.length - 1 ? " and " : ", "), link]);
   const total = h("b", {}, `${whole(changed)} of ${counted(scored, "word")} changed`);
   return [
@@ -63,16 +66,13 @@ function findings({ words, pairs, tally: [scored, changed] }) {
 function resultsOf(report, rows) {
   const scored = rows.filter(isScored);
   /** @param {Row} row */
- const hasEvent = ({ word }) => word.appearedOrVanished;
- const events = rows.filter(hasEvent);
+  const hasEvent = ({ word }) => word.appearedOrVanished;
+  const events = rows.filter(hasEvent);
   const unscored = rows.filter((row) => !isScored(row) && !hasEvent(row));
   const reasons = table({
     name: "words not scored",
     rows: unscored,
-    columns: [
-      wordColumn,
-      textColumn("Why", ({ note }) => note),
-    ],
+    columns: [wordColumn, textColumn("Why", ({ note }) => note)],
     csv: scoresCsv,
     page: 10,
   });
@@ -83,7 +83,13 @@ function resultsOf(report, rows) {
     events.length > 0 &&
       section(
         `${counted(events.length, "word")} appeared or vanished`,
-        table({ name: "words that appeared or vanished", rows: events, columns: [wordColumn, WHEN_COLUMN, textColumn("Note", ({ note }) => note)], csv: scoresCsv, page: 10 }).element,
+        table({
+          name: "words that appeared or vanished",
+          rows: events,
+          columns: [wordColumn, WHEN_COLUMN, textColumn("Note", ({ note }) => note)],
+          csv: scoresCsv,
+          page: 10,
+        }).element,
       ),
     unscored.length > 0 &&
       section(`${counted(unscored.length, "word")} could not be scored`, reasons.element),
@@ -135,7 +141,7 @@ function material(report) {
   ];
   return [
     h("p", {}, "Read from ", inputs, ". ", origin, skipped),
- report.choices.map((choice) => hint(bdi(choice))),
+    report.choices.map((choice) => hint(bdi(choice))),
     h("div", { class: "narrow" }, table({ name: "periods", rows: report.periods, columns }).element),
   ];
 }

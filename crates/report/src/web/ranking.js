@@ -49,12 +49,21 @@ export const SCORE_COLUMNS = [
 export const wordColumn = { title: "Word", cell: ({ word }) => wordLink(word), key: ({ word }) => word.name };
 
 /** @type {Column<Row>} */
-export const PERIODS_COLUMN = { title: "Periods", cell: sidesName, key: ({ sides }) => sides.join(" "), style: "periods" };
+export const PERIODS_COLUMN = {
+  title: "Periods",
+  cell: sidesName,
+  key: ({ sides }) => sides.join(" "),
+  style: "periods",
+};
 
 /** @type {Column<Row>} */
 export const WHEN_COLUMN = {
   title: "When",
-  cell: ({ word: { main } }) => main.named.when !== null && [`${main.named.when} `, h("span", { class: "trend" }, `(${yearsOf(main)}) ${main.named.shape}`)],
+  cell: ({ word: { main } }) =>
+    main.named.when !== null && [
+      `${main.named.when} `,
+      h("span", { class: "trend" }, `(${yearsOf(main)}) ${main.named.shape}`),
+    ],
   key: ({ word }) => word.main.named.when,
 };
 
@@ -62,7 +71,10 @@ export const WHEN_COLUMN = {
  * With the columns of words.tsv or of scores.tsv, whichever the rows are from.
  * @param {Row[]} rows
  */
-export const scoresCsv = (rows) => [rows[0]?.table.columns.map(({ name }) => name) ?? [], ...rows.map(({ cells }) => cells)];
+export const scoresCsv = (rows) => [
+  rows[0]?.table.columns.map(({ name }) => name) ?? [],
+  ...rows.map(({ cells }) => cells),
+];
 
 /**
  * The context words of the senses that rose and fell most, and the row's note.
@@ -70,7 +82,8 @@ export const scoresCsv = (rows) => [rows[0]?.table.columns.map(({ name }) => nam
  */
 function gist({ trend: [rose, fell], figures, note }) {
   /** @type {(label: string, words: string[]) => Child} */
-  const line = (label, words) => words.length > 0 && h("div", {}, h("span", { class: "trend" }, label), words.map(isolated).join(", "));
+  const line = (label, words) =>
+    words.length > 0 && h("div", {}, h("span", { class: "trend" }, label), words.map(isolated).join(", "));
   return [
     line("less ", fell),
     line("more ", rose),
@@ -98,9 +111,9 @@ export function rankingTable(report, rows) {
     rows,
     columns: [
       { ...numberColumn("Rank", (row) => ranks.get(row)), style: "rank" },
-wordColumn,
- ...SCORE_COLUMNS,
- ...(rows.some(({ named }) => named.when) ? [WHEN_COLUMN] : []),
+      wordColumn,
+      ...SCORE_COLUMNS,
+      ...(rows.some(({ named }) => named.when) ? [WHEN_COLUMN] : []),
       ...(report.pairs.length > 1 ? overTime : []),
       { title: "Used near", cell: gist, style: "gist wide" },
     ],

@@ -102,7 +102,8 @@ export function frequencyFigure(report, rows) {
   const [least = 1, most = 1] = d3.extent(rows, frequency);
   const pointed = h("p", { class: "pointed", "aria-live": "polite" }, "Point at a dot to see its word.");
   /** @param {ScoredRow} row */
-  const point = (row) => fill(pointed, wordLink(row.word), ` scores ${twoPlaces(row.figures.score)} for ${sidesName(row)}.`);
+  const point = (row) =>
+    fill(pointed, wordLink(row.word), ` scores ${twoPlaces(row.figures.score)} for ${sidesName(row)}.`);
 
   /** @param {number} width */
   const draw = (width) => {
@@ -159,8 +160,7 @@ export function frequencyFigure(report, rows) {
   const meaning = sizeIsKnown
     ? "Each dot is a word. Words in the band moved no further than ordinary drift explains."
     : "Only chosen uses were supplied, so their number need not reflect how common a word is.";
-  const band =
-    new Set(rows.map(bandEnd)).size > 1 && " The band is that of a typical pair of periods.";
+  const band = new Set(rows.map(bandEnd)).size > 1 && " The band is that of a typical pair of periods.";
   const caption = [h("b", {}, "Score against frequency. "), meaning, band];
   return h("div", {}, figure({ name: "score against frequency", caption, draw }).element, pointed);
 }

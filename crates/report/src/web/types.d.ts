@@ -135,7 +135,7 @@ interface StoredDetail {
   forms: { text: string; counts: number[]; homograph?: string }[];
   formCount: number;
   novel: [period: number, uses: number[]][];
-  documents: [name: string, date: string | null, period: number][];
+  documents: [citation: string, date: string | null, period: number, fields: [string, string][]][];
   uses: [text: [string, string, string], document: number, found: [number, number, number] | null][];
   useCount: number;
 }
@@ -149,6 +149,8 @@ interface Use {
   target: string;
   after: string;
   source: string;
+  /** The own columns of its document. */
+  fields: [name: string, value: string][];
   date: string | null;
   period: number;
   /** From 0; null for a use that was not encoded. */

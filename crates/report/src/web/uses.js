@@ -37,6 +37,7 @@ export function quotation(report, use, withSense) {
  * @param {Detail} detail
  */
 export function concordance(report, word, { uses, senses }) {
+  const fieldNames = [...new Set(uses.flatMap(({ fields }) => fields.map(([name]) => name)))];
   /** @param {Use} use */
   const periodName = (use) => report.periods[use.period].name;
   /** @param {Use} use */
@@ -48,6 +49,7 @@ export function concordance(report, word, { uses, senses }) {
     use.before,
     use.target,
     use.after,
+    ...fieldNames.map((name) => use.fields.find(([own]) => own === name)?.[1]),
   ];
   const rows = d3.sort(
     uses,
@@ -73,7 +75,10 @@ export function concordance(report, word, { uses, senses }) {
       { title: "Sense", cell: (use) => use.sense !== null && senseBadge(use.sense), key: (use) => use.sense },
       textColumn("Source", (use) => use.source, "source wide"),
     ],
-    csv: (shown) => [["period", "date", "source", "sense", "before", "target", "after"], ...shown.map(cells)],
+    csv: (shown) => [
+      ["period", "date", "source", "sense", "before", "target", "after", ...fieldNames],
+      ...shown.map(cells),
+    ],
     page: 20,
   });
   lines.element.className = "concordance aligned";

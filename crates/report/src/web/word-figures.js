@@ -44,13 +44,9 @@ export function sharesFigure(report, word, senses, uses) {
     const [marginLeft, marginRight] = [marginFor(names), marginFor(totals)];
     /** @param {(typeof parts)[number]} part */
     const label = ({ period, sense, start, end }) => {
- const share = senses[sense].shares[period][1];
+      const share = senses[sense].shares[period][1];
       const room = (end - start) * (width - marginLeft - marginRight) - 6;
-      const texts = [
-        `Sense ${sense + 1}: ${share}`,
-        `${sense + 1}: ${share}`,
-        `${sense + 1}`,
-      ];
+      const texts = [`Sense ${sense + 1}: ${share}`, `${sense + 1}: ${share}`, `${sense + 1}`];
       return texts.find((text) => textWidth(text) < room) ?? "";
     };
     const bars = plot({

@@ -66,7 +66,11 @@ function scoreLine(report, { main, perMillion, rank }) {
       fact("Chance (q-value)", probability(figures.q), `a change needs ${report.falseDiscoveryRate} or less`),
       fact("Uses compared", uses.map((count) => whole(count)).join(" / "), sidesName(main)),
       rates.every(Number.isFinite) &&
-        fact("Frequency", rates.map(d3.format(",.2~r")).join(" → "), `per million words${perMillion.length > 2 ? ", first and last period" : ""}`),
+        fact(
+          "Frequency",
+          rates.map(d3.format(",.2~r")).join(" → "),
+          `per million words${perMillion.length > 2 ? ", first and last period" : ""}`,
+        ),
       fact("Rank", whole(rank + 1), `of ${counted(report.words.length, "word")}`),
     )
   );
@@ -124,8 +128,7 @@ function sensesSection(report, word, { senses, totals, uses, gained, lost }) {
     );
   };
   const compared =
-    report.pairs.length > 1 &&
-    hint(`The shares beside each sense are for ${sidesName(word.main)}.`);
+    report.pairs.length > 1 && hint(`The shares beside each sense are for ${sidesName(word.main)}.`);
   return (
     senses.length > 0 &&
     section(
@@ -199,7 +202,9 @@ function useSections(report, word, detail) {
     name: `${word.name} forms`,
     rows: forms,
     columns: [
-      textColumn("Form", (/** @type {Detail["forms"][number]} */ { text, homograph }) => (homograph ? `${text} (also a form of ${homograph})` : text)),
+      textColumn("Form", (/** @type {Detail["forms"][number]} */ { text, homograph }) =>
+        homograph ? `${text} (also a form of ${homograph})` : text,
+      ),
       ...report.periods.map(({ label }, period) =>
         numberColumn(label, (/** @type {Detail["forms"][number]} */ { counts }) => counts[period]),
       ),

@@ -124,6 +124,42 @@ fn many_periods_are_compared_with_the_last_and_the_first() {
 }
 
 #[test]
+fn a_documents_own_columns_reach_every_output() {
+    let desk = Desk::new();
+    let row = |year: u32| {
+        format!("{year},Ann Other,Tales of {year},Whig,The bank of {year} stood by the river.\n")
+    };
+    desk.write(
+        "tales.csv",
+        format!(
+            "year,author,title,party,text\n{}",
+            (1900..1920).map(row).collect::<String>()
+        ),
+    );
+    for command in ["compare", "embed"] {
+        desk.run(&format!(
+            "{command} tales.csv --every 10 --words bank --model tiny --out out"
+        ));
+    }
+    for table in ["out/senses.tsv", "out/uses.tsv"] {
+        let is_whole = |row: &Row| {
+            row["title"] == format!("Tales of {}", row["date"]) && row["party"] == "Whig"
+        };
+        assert!(
+            desk.table(table).iter().filter(|row| is_whole(row)).count() == 20,
+            "{}",
+            desk.read(table)
+        );
+    }
+    for text in [
+        desk.run("show out bank --all"),
+        desk.read("out/report.html"),
+    ] {
+        assert!(text.contains("Ann Other, Tales of 1907"));
+    }
+}
+
+#[test]
 fn a_saved_result_opens_whole() {
     let desk = Desk::new();
     desk.run(&format!(
