@@ -21,6 +21,7 @@ class Encoder:
         self,
         model: StrPath | None = None,
         *,
+        preset: Literal["quick"] | None = None,
         adapter: StrPath | None = None,
         layers: Layers | None = None,
         window: int | Literal["full"] = "full",
@@ -31,7 +32,7 @@ class Encoder:
         progress: bool = True,
     ) -> None:
         method = {"layers": layers, "window": window, "pooling": pooling}
-        weights = {"model": model, "adapter": adapter}
+        weights = {"model": model, "preset": preset, "adapter": adapter}
         machine = {"precision": precision, "device": device, "threads": threads}
         self._native = _native.Encoder(keywords({**weights, **method, **machine}), progress)
         self._progress = progress

@@ -28,6 +28,7 @@ class Options(TypedDict, total=False):
     variants: StrPath | None
     neighbours: bool | None
     lemma_forms_only: bool | None
+    preset: Literal["quick"] | None
     model: StrPath | None
     adapter: StrPath | None
     layers: Layers | None

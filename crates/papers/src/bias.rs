@@ -10,7 +10,6 @@ use sensedrift_corpus::{Input, Sample, Use};
 use serde::{Deserialize, Serialize};
 
 use sensedrift_pipeline::factors::{ClusterBias, MIN_USES};
-use sensedrift_pipeline::model::Model;
 use sensedrift_pipeline::output::Output;
 use sensedrift_pipeline::reading;
 use sensedrift_pipeline::session::Session;
@@ -52,8 +51,8 @@ pub struct Bias {
 /// the sense space, and the paper's Ward clusters in the others.
 pub fn bias(session: &Session, inputs: &[Input], clustering: Option<Clustering>) -> Result<Bias> {
     session.install(|| {
-        let (sample, mut model) = (reading::read(session, inputs)?, Model::open(session)?);
-        let choice = SpaceChoice::of(&model)?;
+        let sample = reading::read(session, inputs)?;
+ let (mut model, choice) = SpaceChoice::open(session)?;
         let usual = if choice.kind == SpaceKind::Sense {
             Clustering::Senses
         } else {

@@ -12,7 +12,6 @@ use sensedrift_analysis::word::{Enough, Place, WordFacts};
 use sensedrift_corpus::{Input, Sample, Word};
 
 use crate::context_words::ContextWords;
-use crate::model::Model;
 use crate::reading::{enough, uses_by_period};
 use crate::result::{Comparison, Run};
 use crate::session::Session;
@@ -21,8 +20,7 @@ use crate::vectors::Purpose;
 use crate::wording::{counted, listed};
 
 pub(crate) fn compare(session: &Session, inputs: &[Input], sample: Sample) -> Result<Comparison> {
-    let (settings, mut model) = (&session.settings, Model::open(session)?);
-    let choice = SpaceChoice::of(&model)?;
+    let (settings, (mut model, choice)) = (&session.settings, SpaceChoice::open(session)?);
     let prepared = sample.preprocessed(settings.preprocess)?;
     let (stored, space) = space::encode(&mut model, &prepared, &choice, Purpose::Comparison)?;
 

@@ -6,7 +6,6 @@ use std::path::Path;
 use anyhow::Result;
 use sensedrift_corpus::{Input, UsesWriter};
 
-use crate::model::Model;
 use crate::output::Output;
 use crate::reading;
 use crate::result::Run;
@@ -22,8 +21,7 @@ pub fn embed(session: &Session, inputs: &[Input], folder: &Path) -> Result<usize
     session.install(|| {
         let sample = reading::read(session, inputs)?;
         let sample = sample.preprocessed(session.settings.preprocess)?;
-        let mut model = Model::open(session)?;
-        let choice = SpaceChoice::of(&model)?;
+        let (mut model, choice) = SpaceChoice::open(session)?;
         let (stored, space) = space::encode(&mut model, &sample, &choice, Purpose::Vectors)?;
         let words = 0..sample.words.len();
         let rows: usize = words.clone().map(|word| stored.uses_of(word).len()).sum();

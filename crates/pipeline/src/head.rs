@@ -15,6 +15,7 @@ use xxhash_rust::xxh3::xxh3_64;
 const FORMAT: u32 = 1;
 
 /// A projection from standardised vectors to the sense space.
+#[derive(Clone)]
 pub struct Head {
     pub info: HeadInfo,
     /// A row per output.

@@ -42,15 +42,26 @@ pub struct Work {
 
 impl<'a> Model<'a> {
     /// Finds the model that the settings name, downloading it if need be.
+    /// It has the adapter that they ask for, by `--adapter` or by `--preset`.
     pub fn open(session: &'a Session) -> Result<Self> {
+        Self::open_with(session, |_| Ok(None))
+    }
+
+    /// Where they ask for none, it has the one that `needed` gives.
+    pub(crate) fn open_with(session: &'a Session, needed: impl FnOnce(&Checkpoint) -> Result<Option<Adapter>>) -> Result<Self> {
         let monitor = session.monitor.clone();
         let watcher = Arc::new(move |done: u64, total: u64| {
             monitor.progress("Downloading the model (MB)", done >> 20, total >> 20);
         });
         let checkpoint = preset::open_model(session.settings.model_name(), Some(watcher))?;
         let mut checkpoint = checkpoint.with_pooling(session.settings.pooling)?;
-        if let Some(folder) = &session.settings.adapter {
-            checkpoint = checkpoint.with_adapter(Adapter::open(folder)?)?;
+        let adapter = match (&session.settings.adapter, session.settings.preset) {
+            (Some(folder), _) => Some(Adapter::open(folder)?),
+            (None, Some(name)) => Some(name.preset().adapter()?),
+            (None, None) => needed(&checkpoint)?,
+        };
+        if let Some(adapter) = adapter {
+            checkpoint = checkpoint.with_adapter(adapter)?;
         }
         if checkpoint.pooling() == Pooling::Marked {
             ensure!(

@@ -1,20 +1,32 @@
 //! A model with all that was made and tuned for it.
 
 use anyhow::Result;
+use clap::ValueEnum;
 use sensedrift_analysis::calibration::Calibration;
-use sensedrift_encoder::{Checkpoint, DownloadWatcher, Pin};
+use sensedrift_encoder::{Adapter, Checkpoint, DownloadWatcher, Pin};
+use serde::{Deserialize, Serialize};
 
 use crate::head::Head;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum PresetName {
+    /// XLM-R base, fine-tuned on senses
+    #[default]
+    Quick,
+}
 
 pub struct Preset {
     /// Its name, its revision and the SHA-256 of its files.
     pub model: Pin,
+    /// The contents of `adapter_config.json` and `adapter_model.safetensors`.
+    adapter: [&'static [u8]; 2],
     /// The head's file, which also names the layers that it reads.
     head: &'static [u8],
     pub calibration: Calibration,
 }
 
-pub const DEFAULT: Preset = Preset {
+const QUICK: Preset = Preset {
     model: Pin {
         name: "FacebookAI/xlm-roberta-base",
         revision: "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089",
@@ -33,17 +45,51 @@ pub const DEFAULT: Preset = Preset {
             ),
         ],
     },
-    head: include_bytes!("../heads/xlm-roberta-base.safetensors"),
+    adapter: [include_bytes!("../presets/quick/adapter_config.json"), include_bytes!("../presets/quick/adapter_model.safetensors")],
+    head: include_bytes!("../presets/quick/head.safetensors"),
     calibration: Calibration::DEFAULT,
 };
+
+impl PresetName {
+    pub fn preset(self) -> Preset {
+        match self {
+            Self::Quick => QUICK,
+        }
+    }
+}
 
 impl Preset {
     pub fn head(&self) -> Result<Head> {
         Head::from_bytes(self.head)
     }
+
+    pub fn adapter(&self) -> Result<Adapter> {
+        Ok(Adapter::from_bytes("the built-in adapter", self.adapter[0], self.adapter[1])?)
+    }
+}
+
+fn all() -> impl Iterator<Item = Preset> {
+    PresetName::value_variants().iter().map(|name| name.preset())
 }
 
 /// A preset's model comes at its pinned revision, unless the name has another.
 pub(crate) fn open_model(name: &str, watcher: Option<DownloadWatcher>) -> Result<Checkpoint> {
-    Ok(Checkpoint::open_with_pins(name, &[DEFAULT.model], watcher)?)
+    let pins: Vec<Pin> = all().map(|preset| preset.model).collect();
+    Ok(Checkpoint::open_with_pins(name, &pins, watcher)?)
+}
+
+/// The preset that is made for a model, whatever its name or place.
+pub(crate) fn made_for(checkpoint: &Checkpoint) -> Result<Option<Preset>> {
+    for preset in all() {
+        if checkpoint.has_signature(&preset.head()?.info.model_signature)? {
+            return Ok(Some(preset));
+        }
+    }
+    Ok(None)
+}
+
+/// The built-in adapter with this id, if there is one.
+pub(crate) fn built_in_adapter(id: &str) -> Result<Option<Adapter>> {
+    let adapters = all().map(|preset| preset.adapter()).collect::<Result<Vec<_>>>()?;
+    Ok(adapters.into_iter().find(|adapter| adapter.id() == id))
 }

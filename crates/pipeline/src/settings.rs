@@ -8,7 +8,7 @@ use sensedrift_encoder::{Device, LayerSet, Load, Pooling, Precision, Request, Wi
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::{Map, Value};
 
-use crate::preset;
+use crate::preset::PresetName;
 use crate::type_options::TypeOptions;
 
 const DEFAULT_WINDOW: Window = Window::Pieces(16);
@@ -21,8 +21,12 @@ pub struct Settings {
     #[serde(flatten)]
     pub read: ReadOptions,
 
+    /// A model with its adapter, head and calibration [default: quick]
+    #[arg(long, value_enum, conflicts_with_all = ["model", "adapter"], help_heading = "Method")]
+    pub preset: Option<PresetName>,
+
     /// A BERT, RoBERTa or XLM-R model: its Hugging Face name, perhaps with @REVISION, or its folder
-    /// [default: FacebookAI/xlm-roberta-base]
+    /// [default: the preset's]
     #[arg(long, value_name = "NAME|DIR", help_heading = "Method")]
     pub model: Option<String>,
 
@@ -98,7 +102,7 @@ pub struct Settings {
 
 impl Settings {
     pub fn model_name(&self) -> &str {
-        self.model.as_deref().unwrap_or(preset::DEFAULT.model.name)
+        self.model.as_deref().unwrap_or(self.preset.unwrap_or_default().preset().model.name)
     }
 
     pub fn request(&self, layer_sets: Vec<LayerSet>) -> Request {

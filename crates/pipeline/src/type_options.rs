@@ -17,7 +17,8 @@ pub const TYPE_OPTIONS: [&str; 8] = [
     "min_count",
 ];
 /// The settings of the methods that encode uses.
-pub const ENCODER_OPTIONS: [&str; 14] = [
+pub const ENCODER_OPTIONS: [&str; 15] = [
+    "preset",
     "model",
     "adapter",
     "layers",

@@ -104,8 +104,13 @@ fn vectors(run: &Run) -> String {
         Preprocess::Lemma => ", with every word replaced by its lemma",
         Preprocess::TokLem => ", with the target replaced by its lemma",
     };
+    let adapted = match (&run.adapter, &settings.adapter) {
+        (None, _) => "",
+        (Some(_), None) => ", fine-tuned with a low-rank adapter on sense-tagged English",
+        (Some(_), Some(_)) => ", with a low-rank adapter that we supplied",
+    };
     format!(
-        "Each use was represented by its contextual vector from the language model {} (revision {:.12}; {layers}; \
+        "Each use was represented by its contextual vector from the language model {}{adapted} (revision {:.12}; {layers}; \
          {precision} arithmetic), given {context}{preprocessing}.",
         model_name(settings.model_name()),
         run.model_revision.as_deref().unwrap_or_default(),
@@ -116,7 +121,7 @@ fn space(run: &Run) -> &'static str {
     match run.settings.space {
         Some(SpaceKind::Sense) if run.settings.head.is_none() => {
             "The vectors were standardised against ordinary words of the same texts, projected by a linear head trained \
-             on sense-tagged English (SemCor and WordNet's examples), corrected for word form and for the shift that all \
+             on sense-tagged English (SemCor and WordNet), corrected for word form and for the shift that all \
              words of a period share, and denoised by one mean-shift step."
         }
         Some(SpaceKind::Sense) => {

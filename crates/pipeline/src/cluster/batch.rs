@@ -3,20 +3,22 @@
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use sensedrift_encoder::{Adapter, ByteRange, Encoder, Load, Passage, Pooling, Request};
 use serde::{Deserialize, Serialize};
 
 use crate::cache::pack;
-use crate::preset::open_model;
+use crate::preset::{built_in_adapter, open_model};
 
 /// A model as a worker finds it.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct Recipe {
     pub name_or_folder: String,
     pub signature: String,
-    /// Its folder and its id.
-    pub adapter: Option<(PathBuf, String)>,
+    /// Its id.
+    pub adapter: Option<String>,
+    /// None for a built-in one.
+    pub adapter_folder: Option<PathBuf>,
     pub pooling: Pooling,
     pub load: Load,
     pub arithmetic: String,
@@ -64,14 +66,12 @@ impl Recipe {
         *loaded = None;
         let checkpoint = open_model(&self.name_or_folder, None)?;
         let mut checkpoint = checkpoint.with_pooling(Some(self.pooling))?;
-        if let Some((folder, id)) = &self.adapter {
-            let adapter = Adapter::open(folder)?;
-            ensure!(
-                adapter.id() == id,
-                "its copy of {} is not the client's",
-                folder.display()
-            );
-            checkpoint = checkpoint.with_adapter(adapter)?;
+        if let Some(id) = &self.adapter {
+            let adapter = match &self.adapter_folder {
+                Some(folder) => Some(Adapter::open(folder)?).filter(|adapter| adapter.id() == id),
+                None => built_in_adapter(id)?,
+            };
+            checkpoint = checkpoint.with_adapter(adapter.context("its adapter is not the client's")?)?;
         }
         ensure!(
             checkpoint.signature()? == self.signature,

@@ -49,7 +49,8 @@ impl<'a> Encoding<'a> {
         let recipe = Recipe {
             name_or_folder,
             signature: checkpoint.signature()?,
-            adapter: folder.zip(checkpoint.adapter().map(|adapter| adapter.id().into())),
+            adapter: checkpoint.adapter().map(|adapter| adapter.id().into()),
+ adapter_folder: folder,
             pooling: checkpoint.pooling(),
             load,
             arithmetic: load.arithmetic().into(),

@@ -2,11 +2,12 @@
 
 use anyhow::{Result, ensure};
 use sensedrift_analysis::calibration::Calibration;
-use sensedrift_encoder::{LayerSet, Pooling};
+use sensedrift_encoder::{Checkpoint, LayerSet, Pooling};
 
 use crate::head::Head;
 use crate::model::Model;
 use crate::preset;
+use crate::session::Session;
 use crate::settings::{Settings, SpaceKind};
 
 /// The space and layers that a run will use, once the model is known.
@@ -18,61 +19,60 @@ pub struct SpaceChoice {
 }
 
 impl SpaceChoice {
-    /// Follows the settings. If they name no space and no head fits, it says so and takes `standard`.
-    pub fn of(model: &Model) -> Result<Self> {
-        let (settings, checkpoint) = (&model.session.settings, &model.checkpoint);
-        let layers = settings.layers.clone().unwrap_or(checkpoint.usual_layers());
-        // A marked model was trained so that its own distances mean sense.
-        let is_trained = checkpoint.pooling() == Pooling::Marked && settings.head.is_none();
-        let wanted = settings.space.or(is_trained.then_some(SpaceKind::Raw));
-        if let Some(kind @ (SpaceKind::Standard | SpaceKind::Raw)) = wanted {
-            ensure!(
-                settings.head.is_none(),
-                "--head only works with --space sense"
-            );
-            return Ok(Self::without_head(kind, vec![layers]));
-        }
-        let head = settings
-            .head
-            .as_deref()
-            .map_or_else(|| preset::DEFAULT.head(), Head::read)?;
-        let info = &head.info;
-        let obstacle = if !checkpoint.has_signature(&info.model_signature)?
-            || head.weights.width() != checkpoint.width()
-        {
-            format!(
-                "The head is for {}, and {} has none (train-head makes one)",
-                info.model,
-                settings.model_name()
-            )
-        } else if info.adapter != model.adapter_id() {
-            match &info.adapter {
-                Some(id) => format!("The head needs the adapter {id}, which --adapter must name"),
-                None => {
-                    "The head is for the model without an adapter (train-head makes one for it)"
-                        .into()
-                }
-            }
-        } else if settings
-            .layers
-            .as_ref()
-            .is_some_and(|layers| *layers != info.layers)
-        {
-            format!("The head is for layers {}, not {layers}", info.layers)
-        } else {
-            return Ok(Self {
-                kind: SpaceKind::Sense,
-                layer_sets: vec![info.layers.clone()],
-                head: Some(head),
-                calibration: preset::DEFAULT.calibration,
-            });
+    /// Opens the model, with the adapter that its head needs. If the settings name no space and no
+    /// head fits, it says so and takes `standard`.
+    pub fn open(session: &Session) -> Result<(Model<'_>, Self)> {
+        let settings = &session.settings;
+        let is_plain = matches!(settings.space, Some(SpaceKind::Standard | SpaceKind::Raw));
+        ensure!(!is_plain || settings.head.is_none(), "--head only works with --space sense");
+        let own_head = settings.head.as_deref().map(Head::read).transpose()?;
+        let head_for = |checkpoint: &Checkpoint| match &own_head {
+            Some(head) => Ok(Some(head.clone())),
+            None => preset::made_for(checkpoint)?.map(|preset| preset.head()).transpose(),
         };
-        ensure!(settings.head.is_none() && wanted.is_none(), "{obstacle}");
-        model
-            .session
-            .monitor
-            .say(&format!("{obstacle}: using the standard space."));
-        Ok(Self::without_head(SpaceKind::Standard, vec![layers]))
+        let model = Model::open_with(session, |checkpoint| {
+            let is_used = !is_plain && (own_head.is_some() || checkpoint.pooling() == Pooling::Target);
+            let reads = |head: &Head| settings.layers.as_ref().is_none_or(|layers| *layers == head.info.layers);
+            let head = head_for(checkpoint)?.filter(|head| is_used && reads(head));
+            head.and_then(|head| head.info.adapter).map_or(Ok(None), |id| preset::built_in_adapter(&id))
+        })?;
+        let (checkpoint, head) = (&model.checkpoint, head_for(&model.checkpoint)?);
+        // An adapter is read at the layers that it was trained for.
+        let trained = head.as_ref().filter(|head| head.info.adapter.is_some() && head.info.adapter == model.adapter_id());
+        let layers = settings.layers.clone().or(trained.map(|head| head.info.layers.clone()));
+        let layers = layers.unwrap_or(checkpoint.usual_layers());
+        // A marked model was trained so that its own distances mean sense.
+        let is_marked = checkpoint.pooling() == Pooling::Marked && own_head.is_none();
+        let wanted = settings.space.or(is_marked.then_some(SpaceKind::Raw));
+        if let Some(kind @ (SpaceKind::Standard | SpaceKind::Raw)) = wanted {
+            return Ok((model, Self::without_head(kind, vec![layers])));
+        }
+        let name = settings.model_name();
+        let obstacle = match head {
+            None => format!("A head is needed, and {name} has none (train-head makes one)"),
+            Some(head) if !checkpoint.has_signature(&head.info.model_signature)? || head.weights.width() != checkpoint.width() => {
+                format!("The head is for {}, not {name} (train-head makes one)", head.info.model)
+            }
+            Some(head) if settings.layers.is_some() && layers != head.info.layers => {
+                format!("The head is for layers {}, not {layers}", head.info.layers)
+            }
+            Some(head) if head.info.adapter != model.adapter_id() => match head.info.adapter {
+                Some(id) => format!("The head needs the adapter {id} (train-head makes one for another)"),
+                None => "The head is for the model without an adapter".into(),
+            },
+            Some(head) => {
+                let choice = Self {
+                    kind: SpaceKind::Sense,
+                    layer_sets: vec![head.info.layers.clone()],
+                    head: Some(head),
+                    calibration: preset::made_for(checkpoint)?.map_or(Calibration::DEFAULT, |preset| preset.calibration),
+                };
+                return Ok((model, choice));
+            }
+        };
+        ensure!(own_head.is_none() && wanted.is_none(), "{obstacle}");
+        session.monitor.say(&format!("{obstacle}: using the standard space."));
+        Ok((model, Self::without_head(SpaceKind::Standard, vec![layers])))
     }
 
     /// The settings, with this choice in place of the defaults.

@@ -40,6 +40,31 @@ fn the_invented_example_finds_the_new_senses() {
 }
 
 #[test]
+fn only_the_sense_space_and_a_named_preset_have_the_adapter() {
+    let desk = Desk::new();
+    // The first release's built-in head, which must never be regenerated.
+    let head = repository("crates/sensedrift/tests/compare/format-1-head.safetensors");
+    desk.write("head.safetensors", fs::read(head).unwrap());
+    desk.copy("crates/pipeline/presets/quick", "own");
+    desk.write("uses.tsv", many_uses(8));
+    for (options, space, has_adapter) in [
+        ("--seed 0", "sense", true),
+        ("--model FacebookAI/xlm-roberta-base@e73636d4f797dec63c3081bb6ed5c7b0bb3f2089", "sense", true),
+        ("--adapter own --head own/head.safetensors", "sense", true),
+        ("--preset quick --space raw", "raw", true),
+        ("--space raw", "raw", false),
+        ("--layers 2", "standard", false),
+        ("--head head.safetensors", "sense", false),
+    ] {
+        desk.run(&format!("embed uses.tsv --out out {options}"));
+        let run = desk.json("out/embed.json");
+        assert_eq!((run["settings"]["space"].as_str(), run["adapter"].is_string()), (Some(space), has_adapter), "{options}");
+    }
+    let said = desk.fail("embed uses.tsv --adapter own --head head.safetensors");
+    assert!(said.contains("without an adapter"), "{said}");
+}
+
+#[test]
 fn a_new_spelling_is_not_a_new_meaning() {
     let desk = Desk::new();
     desk.write(
@@ -80,7 +105,7 @@ fn semcor_is_read_for_training() {
         ("said", "say%2", Some(32))
     );
     assert!(
-        sensedrift_pipeline::preset::DEFAULT
+        sensedrift_pipeline::preset::PresetName::Quick.preset()
             .head()
             .unwrap()
             .info
