@@ -21,6 +21,7 @@ class Options(TypedDict, total=False):
     seed: int | None
     text_column: str | None
     date_column: str | None
+    dates_from: Literal["header", "folder", "first", "last"] | None
     group_column: str | None
     metadata: StrPath | None
     lemmas: Literal["dictionary", "stemmer"] | StrPath | None

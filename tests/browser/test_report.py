@@ -161,10 +161,10 @@ def test_links_work_in_a_notebook_frame(page, report, tmp_path):
 
 def test_many_periods(page, sensedrift, corpus, folder):
     printed = sensedrift("compare", *corpus, "--every", "50", "--out", folder / "three")
-    assert re.search(r"1 +mouse +19\d0-19\d9 +2000-2049 .* yes", printed)
+    assert re.search(r"1 +mouse .* yes +19[5-9]\d", printed)
     page.goto((folder / "three/report.html").as_uri())
     expect(page.locator(".sparkline").first.locator("rect")).to_have_count(2)
-    page.get_by_label("Periods", exact=True).select_option("1900-1949 → 1950-1999")
+    page.get_by_label("Periods", exact=True).select_option("1900-1905 → 1950-1955")
     page.get_by_label("Show", exact=True).select_option("Changed")
     expect(ranked_words(page)).to_have_count(0)
     page.goto(page.url + "#word=mouse")

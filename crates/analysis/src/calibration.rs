@@ -21,19 +21,21 @@ pub struct Calibration {
     pub bandwidth: f32,
     /// The variance at which an axis of the denoised uses counts half as one between senses.
     pub sense_ridge: f32,
-    /// The same for the test, on the uses as they are.
-    pub test_ridge: f32,
+    /// The same among the uses as they are, for finer shades and for the test.
+    pub shade_ridge: f32,
     /// The intraclass correlation of uses in one document, for Kish's design effect.
     pub document_correlation: f32,
     /// The mean of the prior on a score.
     pub usual_score: f64,
+    /// The prior odds that a word does not differ at all, where ordinary words do not drift.
+    pub odds_of_no_difference: f64,
 
     /// The least share of a new sense that counts as a change.
     pub least_share: f64,
-    /// The score of an ordinary word, for each root of its uses' relative excess in distance.
-    pub drift_to_score: f64,
-    /// A change is at least this many times the ordinary score.
-    pub drift_margin: f64,
+    /// The most divergence in senses that drift explains, for each unit of ordinary words' excess.
+    pub drift_in_senses: f64,
+    /// The same in finer shades.
+    pub drift_in_shades: f64,
     /// A score this high is a change whatever other words do.
     pub highest_threshold: f64,
 
@@ -59,17 +61,18 @@ impl Calibration {
         form_reach: 0.35,
         form_half_trust: 2.0,
         background_design_effect: 2.0,
-        same_form_distance: 0.35,
+        same_form_distance: 0.25,
         bandwidth: 0.09,
-        sense_ridge: 0.025,
-        test_ridge: 0.01,
+        sense_ridge: 0.016,
+        shade_ridge: 0.005,
         document_correlation: 0.3,
         usual_score: 0.2,
+        odds_of_no_difference: 4.0,
         least_share: 0.05,
-        drift_to_score: 1.0,
-        drift_margin: 1.5,
+        drift_in_senses: 1.5,
+        drift_in_shades: 9.0,
         highest_threshold: 0.6,
-        sense_cut: 0.15,
+        sense_cut: 0.06,
         sense_min_share: 0.03,
         max_senses: 12,
         arrival_ratio: 4.0,
@@ -78,6 +81,11 @@ impl Calibration {
         form_shift: 0.6,
     };
 
+    /// Le Cam's divergence for the least new sense.
+    pub(crate) fn least_divergence(&self) -> f64 {
+        self.least_share / (2.0 - self.least_share)
+    }
+
     /// For a space in which two uses of one form lie `distance` apart.
     pub(crate) fn scaled_to(self, distance: f32) -> Self {
         let scale = (distance / self.same_form_distance).max(1e-3);
@@ -85,7 +93,7 @@ impl Calibration {
             same_form_distance: distance,
             bandwidth: self.bandwidth * scale,
             sense_ridge: self.sense_ridge * scale,
-            test_ridge: self.test_ridge * scale,
+            shade_ridge: self.shade_ridge * scale,
             sense_cut: self.sense_cut * scale,
             ..self
         }

@@ -24,7 +24,7 @@ pub struct Pair {
 pub struct PairDrift {
     /// How many background words could be measured.
     pub words: usize,
-    /// About the score of an ordinary word.
+    /// The root of the share by which their uses lie further apart between the periods than within.
     pub ordinary: f64,
     /// The score beyond which a significant word counts as changed.
     pub threshold: f64,

@@ -13,7 +13,7 @@ use crate::measures::Measure;
 use crate::space::{Space, denoised};
 use crate::timeline::Timeline;
 use crate::vectors::Vectors;
-use crate::verdict::{self, Drift, Effect, FALSE_DISCOVERY_RATE, Sides, Test, Units};
+use crate::verdict::{self, Drift, Effect, Evidence, FALSE_DISCOVERY_RATE, Sides, Test, Units};
 use crate::word::{Enough, Place, WordFacts, WordVectors};
 use crate::{cautions, dating, lifespan, senses};
 
@@ -89,7 +89,7 @@ impl Study<'_> {
                 periods,
                 drift: Some(PairDrift {
                     words: drift.words,
-                    ordinary: drift.ordinary(&sides, calibration),
+                    ordinary: drift.excess(&sides).sqrt(),
                     threshold: drift.threshold(&sides, calibration),
                 }),
                 tested_in_stretches: periods.iter().any(|&period| self.in_stretches[period]),
@@ -199,7 +199,7 @@ impl Study<'_> {
         let total: f32 = weights.iter().sum();
         weights.iter_mut().for_each(|weight| *weight /= total);
         let features =
-            verdict::whitened(&components.select(rows), &weights, calibration.test_ridge);
+            verdict::whitened(&components.select(rows), &weights, calibration.shade_ridge);
         Units::new(&features, &places, calibration.document_correlation)
     }
 
@@ -236,8 +236,23 @@ impl Study<'_> {
             &word.vectors
         };
         let figures = |sides: &Sides, test: &Test| {
-            let effect = Effect::between(&smooth, &word.places, sides, calibration);
-            let [score, low, high] = effect.score(test.selection_bias(), calibration);
+            let effect = |vectors, ridge| {
+                Effect::between(
+                    vectors,
+                    &word.places,
+                    sides,
+                    ridge,
+                    calibration.document_correlation,
+                )
+            };
+            let evidence = Evidence {
+                senses: effect(&smooth, calibration.sense_ridge),
+                shades: effect(&components, calibration.shade_ridge),
+                ordinary_shades: calibration.drift_in_shades * drift.excess(sides),
+                p: test.p(FIRST_PERMUTATIONS, self.seed),
+                selection_bias: test.selection_bias(),
+            };
+            let [score, low, high] = evidence.score(calibration);
             let [old, new] = sides
                 .each_ref()
                 .map(|side| measured.select(word.rows_within(side)));
@@ -250,7 +265,7 @@ impl Study<'_> {
                 score_low: Some(low),
                 score_high: Some(high),
                 threshold: Some(drift.threshold(sides, calibration)),
-                p: Some(test.p(FIRST_PERMUTATIONS, self.seed)),
+                p: Some(evidence.p),
                 apd: Measure::Apd.of(&old, &new, 0),
                 measures: values
                     .filter_map(|(measure, value)| Some((measure.column(), value?)))

@@ -52,7 +52,7 @@ pub struct Bias {
 pub fn bias(session: &Session, inputs: &[Input], clustering: Option<Clustering>) -> Result<Bias> {
     session.install(|| {
         let sample = reading::read(session, inputs)?;
- let (mut model, choice) = SpaceChoice::open(session)?;
+        let (mut model, choice) = SpaceChoice::open(session)?;
         let usual = if choice.kind == SpaceKind::Sense {
             Clustering::Senses
         } else {

@@ -48,7 +48,10 @@ impl<'a> Model<'a> {
     }
 
     /// Where they ask for none, it has the one that `needed` gives.
-    pub(crate) fn open_with(session: &'a Session, needed: impl FnOnce(&Checkpoint) -> Result<Option<Adapter>>) -> Result<Self> {
+    pub(crate) fn open_with(
+        session: &'a Session,
+        needed: impl FnOnce(&Checkpoint) -> Result<Option<Adapter>>,
+    ) -> Result<Self> {
         let monitor = session.monitor.clone();
         let watcher = Arc::new(move |done: u64, total: u64| {
             monitor.progress("Downloading the model (MB)", done >> 20, total >> 20);

@@ -45,7 +45,10 @@ const QUICK: Preset = Preset {
             ),
         ],
     },
-    adapter: [include_bytes!("../presets/quick/adapter_config.json"), include_bytes!("../presets/quick/adapter_model.safetensors")],
+    adapter: [
+        include_bytes!("../presets/quick/adapter_config.json"),
+        include_bytes!("../presets/quick/adapter_model.safetensors"),
+    ],
     head: include_bytes!("../presets/quick/head.safetensors"),
     calibration: Calibration::DEFAULT,
 };
@@ -64,12 +67,18 @@ impl Preset {
     }
 
     pub fn adapter(&self) -> Result<Adapter> {
-        Ok(Adapter::from_bytes("the built-in adapter", self.adapter[0], self.adapter[1])?)
+        Ok(Adapter::from_bytes(
+            "the built-in adapter",
+            self.adapter[0],
+            self.adapter[1],
+        )?)
     }
 }
 
 fn all() -> impl Iterator<Item = Preset> {
-    PresetName::value_variants().iter().map(|name| name.preset())
+    PresetName::value_variants()
+        .iter()
+        .map(|name| name.preset())
 }
 
 /// A preset's model comes at its pinned revision, unless the name has another.
@@ -90,6 +99,8 @@ pub(crate) fn made_for(checkpoint: &Checkpoint) -> Result<Option<Preset>> {
 
 /// The built-in adapter with this id, if there is one.
 pub(crate) fn built_in_adapter(id: &str) -> Result<Option<Adapter>> {
-    let adapters = all().map(|preset| preset.adapter()).collect::<Result<Vec<_>>>()?;
+    let adapters = all()
+        .map(|preset| preset.adapter())
+        .collect::<Result<Vec<_>>>()?;
     Ok(adapters.into_iter().find(|adapter| adapter.id() == id))
 }

@@ -102,7 +102,9 @@ pub struct Settings {
 
 impl Settings {
     pub fn model_name(&self) -> &str {
-        self.model.as_deref().unwrap_or(self.preset.unwrap_or_default().preset().model.name)
+        self.model
+            .as_deref()
+            .unwrap_or(self.preset.unwrap_or_default().preset().model.name)
     }
 
     pub fn request(&self, layer_sets: Vec<LayerSet>) -> Request {

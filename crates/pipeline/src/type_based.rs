@@ -53,6 +53,10 @@ impl Corpora {
             })
         })?;
         visited
+            .choices
+            .iter()
+            .for_each(|choice| session.monitor.say(choice));
+        visited
             .skipped
             .iter()
             .for_each(|skipped| session.note(skipped));
@@ -71,6 +75,7 @@ impl Corpora {
             periods,
             words: words.collect(),
             skipped: visited.skipped,
+            choices: visited.choices,
             ..Sample::default()
         };
         Ok(Self {

@@ -95,8 +95,8 @@ impl Drift {
         }
     }
 
-    /// About the score of an ordinary word between these sides.
-    pub fn ordinary(&self, [old, new]: &Sides, calibration: &Calibration) -> f64 {
+    /// By what share two uses of an ordinary word lie further apart between these sides than within.
+    pub fn excess(&self, [old, new]: &Sides) -> f64 {
         let lag = |these: &[usize], those: &[usize]| {
             let lags = these
                 .iter()
@@ -104,15 +104,14 @@ impl Drift {
             mean(lags).unwrap_or(0.0)
         };
         let gap = lag(old, new) - (lag(old, old) + lag(new, new)) / 2.0;
-        calibration.drift_to_score * (self.rate * gap).max(0.0).sqrt()
+        (self.rate * gap).max(0.0)
     }
 
     /// The score of a word that drifts clearly more than usual, and has the least new sense too.
     pub fn threshold(&self, sides: &Sides, calibration: &Calibration) -> f64 {
-        let floor = (calibration.least_share / (2.0 - calibration.least_share)).sqrt();
-        floor
-            .hypot(calibration.drift_margin * self.ordinary(sides, calibration))
-            .min(calibration.highest_threshold)
+        let least =
+            calibration.least_divergence() + calibration.drift_in_senses * self.excess(sides);
+        least.sqrt().min(calibration.highest_threshold)
     }
 }
 

@@ -7,20 +7,17 @@
 use super::features::whitened;
 use super::test::Sides;
 use super::units::{Units, use_weights};
-use crate::calibration::Calibration;
-use crate::posterior::Posterior;
 use crate::vectors::{Vectors, add_scaled, dot};
 use crate::word::Place;
 
-/// The steps in which the score's posterior is summed.
-const GRID: usize = 1000;
-
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Effect {
+pub(crate) struct Effect {
     /// Unbiased, so it can be negative.
     pub divergence: f64,
     /// The estimate's variance is the first, plus the second times the true divergence.
-    variance: [f64; 2],
+    pub variance: [f64; 2],
+    /// The sum over both sides of one over their independent uses.
+    pub inverse_uses: f64,
 }
 
 impl Effect {
@@ -29,7 +26,8 @@ impl Effect {
         vectors: &Vectors,
         places: &[Place],
         sides: &Sides,
-        calibration: &Calibration,
+        ridge: f32,
+        correlation: f32,
     ) -> Self {
         let (mut rows, mut chosen, mut weights) = (Vec::new(), Vec::new(), Vec::new());
         for side in sides {
@@ -43,17 +41,14 @@ impl Effect {
                     .zip(&found)
                     .for_each(|(place, &row)| place.unit = u64::MAX - row as u64);
             }
-            let own_weights = use_weights(&own, calibration.document_correlation);
+            let own_weights = use_weights(&own, correlation);
             let total: f32 = own_weights.iter().sum();
             weights.extend(own_weights.iter().map(|weight| weight / total / 2.0));
             rows.extend(found);
             chosen.extend(own);
         }
-        let features = whitened(&vectors.select(rows), &weights, calibration.sense_ridge);
-        Self::of_units(
-            &Units::new(&features, &chosen, calibration.document_correlation),
-            sides,
-        )
+        let features = whitened(&vectors.select(rows), &weights, ridge);
+        Self::of_units(&Units::new(&features, &chosen, correlation), sides)
     }
 
     fn of_units(units: &Units, sides: &Sides) -> Self {
@@ -81,32 +76,18 @@ impl Effect {
         let distance = dot(&difference, &difference);
         let trace = dot(errors.values(), errors.values());
         let along: f32 = errors.rows().map(|row| dot(row, &difference).powi(2)).sum();
+        // As in an adjusted R²: what whitening gave to noise is missing from the rest.
+        let kept = (1.0 - f64::from(trace) / 4.0).max(0.2);
         Self {
-            divergence: f64::from(distance - trace) / 4.0,
+            divergence: f64::from(distance - trace) / 4.0 / kept,
+            inverse_uses: means
+                .iter()
+                .map(|(_, weight)| f64::from(weight.recip()))
+                .sum(),
             variance: [
-                f64::from(dot(covariance.values(), covariance.values())) / 8.0,
+                f64::from(dot(covariance.values(), covariance.values())) / 8.0 / (kept * kept),
                 f64::from(along / distance.max(1e-12)),
             ],
         }
-    }
-
-    /// The posterior median of the divergence's root, and a 95% interval. The prior is exponential,
-    /// so thin evidence is shrunk without being cut off. Where these sides were the best of many,
-    /// `selection_bias` is how many null deviations that gives for nothing.
-    pub fn score(&self, selection_bias: f64, calibration: &Calibration) -> [f64; 3] {
-        let [null, growth] = self.variance;
-        let log_density = |step: usize| {
-            let root = (step as f64 + 0.5) / GRID as f64;
-            let expected = (root * root).hypot(selection_bias * null.sqrt());
-            // The last term keeps the likelihood wider than a step.
-            let variance = null + (growth + 1e-6) * root * root;
-            -0.5 * ((self.divergence - expected).powi(2) / variance + variance.ln())
-                - root / calibration.usual_score
-        };
-        if null == 0.0 && self.divergence <= 0.0 {
-            return [0.0; 3];
-        }
-        let posterior = Posterior::new((0..GRID).map(log_density));
-        [0.5, 0.025, 0.975].map(|share| posterior.quantile(share) / GRID as f64)
     }
 }

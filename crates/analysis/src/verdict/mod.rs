@@ -1,20 +1,22 @@
 //! How much a word changed, and how sure that is.
 //!
 //! Uses of one document are not independent, so everything works on permutation [`Units`]. The
-//! `test` looks for a difference between any two parts of the time line, the `effect` says how
-//! large it is, and the `drift` of ordinary words how large it must be to count.
+//! `test` looks for a difference between any two parts of the time line, the `effect` and the
+//! `score` say how large it is, and the `drift` of ordinary words how large it must be to count.
 
 mod drift;
 mod effect;
 mod fdr;
 mod features;
+mod score;
 mod test;
 mod units;
 
 pub use drift::Drift;
-pub use effect::Effect;
+pub(crate) use effect::Effect;
 pub use fdr::{FALSE_DISCOVERY_RATE, permutations_needed, q_values};
 pub(crate) use features::{principal_components, whitened};
+pub(crate) use score::Evidence;
 pub use test::{Sides, Test};
 pub(crate) use units::use_weights;
 pub use units::{Units, permutation_units};

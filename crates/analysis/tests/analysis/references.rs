@@ -3,9 +3,7 @@
 use std::collections::HashMap;
 
 use sensedrift_analysis::Vectors;
-use sensedrift_analysis::clustering::{
-    Algorithm, Distances, Ward, ari, kmeans, silhouette,
-};
+use sensedrift_analysis::clustering::{Algorithm, Distances, Ward, ari, kmeans, silhouette};
 use sensedrift_analysis::labels::{cluster_count, number_labels};
 use sensedrift_analysis::measures::Measure;
 use sensedrift_analysis::stats::{Confusion, spearman, spearman_interval};

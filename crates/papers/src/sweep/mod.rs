@@ -115,9 +115,9 @@ pub fn sweep(session: &Session, data: &[SweepInput], options: &SweepOptions) -> 
         for (input, (sample, truth)) in data.iter().zip(&read) {
             let mut session = session.clone();
             if input.model.is_some() {
- // An adapter belongs to the first model.
- (session.settings.preset, session.settings.adapter) = (None, None);
- }
+                // An adapter belongs to the first model.
+                (session.settings.preset, session.settings.adapter) = (None, None);
+            }
             session.settings.model = input.model.clone().or(session.settings.model);
             let swept = sweep.run(&session, data_name(&input.inputs), sample, truth, options)?;
             sweep.data.push(swept);

@@ -71,7 +71,8 @@ impl Recipe {
                 Some(folder) => Some(Adapter::open(folder)?).filter(|adapter| adapter.id() == id),
                 None => built_in_adapter(id)?,
             };
-            checkpoint = checkpoint.with_adapter(adapter.context("its adapter is not the client's")?)?;
+            checkpoint =
+                checkpoint.with_adapter(adapter.context("its adapter is not the client's")?)?;
         }
         ensure!(
             checkpoint.signature()? == self.signature,

@@ -50,7 +50,7 @@ impl<'a> Encoding<'a> {
             name_or_folder,
             signature: checkpoint.signature()?,
             adapter: checkpoint.adapter().map(|adapter| adapter.id().into()),
- adapter_folder: folder,
+            adapter_folder: folder,
             pooling: checkpoint.pooling(),
             load,
             arithmetic: load.arithmetic().into(),

@@ -24,22 +24,39 @@ impl SpaceChoice {
     pub fn open(session: &Session) -> Result<(Model<'_>, Self)> {
         let settings = &session.settings;
         let is_plain = matches!(settings.space, Some(SpaceKind::Standard | SpaceKind::Raw));
-        ensure!(!is_plain || settings.head.is_none(), "--head only works with --space sense");
+        ensure!(
+            !is_plain || settings.head.is_none(),
+            "--head only works with --space sense"
+        );
         let own_head = settings.head.as_deref().map(Head::read).transpose()?;
         let head_for = |checkpoint: &Checkpoint| match &own_head {
             Some(head) => Ok(Some(head.clone())),
-            None => preset::made_for(checkpoint)?.map(|preset| preset.head()).transpose(),
+            None => preset::made_for(checkpoint)?
+                .map(|preset| preset.head())
+                .transpose(),
         };
         let model = Model::open_with(session, |checkpoint| {
-            let is_used = !is_plain && (own_head.is_some() || checkpoint.pooling() == Pooling::Target);
-            let reads = |head: &Head| settings.layers.as_ref().is_none_or(|layers| *layers == head.info.layers);
+            let is_used =
+                !is_plain && (own_head.is_some() || checkpoint.pooling() == Pooling::Target);
+            let reads = |head: &Head| {
+                settings
+                    .layers
+                    .as_ref()
+                    .is_none_or(|layers| *layers == head.info.layers)
+            };
             let head = head_for(checkpoint)?.filter(|head| is_used && reads(head));
-            head.and_then(|head| head.info.adapter).map_or(Ok(None), |id| preset::built_in_adapter(&id))
+            head.and_then(|head| head.info.adapter)
+                .map_or(Ok(None), |id| preset::built_in_adapter(&id))
         })?;
         let (checkpoint, head) = (&model.checkpoint, head_for(&model.checkpoint)?);
         // An adapter is read at the layers that it was trained for.
-        let trained = head.as_ref().filter(|head| head.info.adapter.is_some() && head.info.adapter == model.adapter_id());
-        let layers = settings.layers.clone().or(trained.map(|head| head.info.layers.clone()));
+        let trained = head
+            .as_ref()
+            .filter(|head| head.info.adapter.is_some() && head.info.adapter == model.adapter_id());
+        let layers = settings
+            .layers
+            .clone()
+            .or(trained.map(|head| head.info.layers.clone()));
         let layers = layers.unwrap_or(checkpoint.usual_layers());
         // A marked model was trained so that its own distances mean sense.
         let is_marked = checkpoint.pooling() == Pooling::Marked && own_head.is_none();
@@ -50,14 +67,22 @@ impl SpaceChoice {
         let name = settings.model_name();
         let obstacle = match head {
             None => format!("A head is needed, and {name} has none (train-head makes one)"),
-            Some(head) if !checkpoint.has_signature(&head.info.model_signature)? || head.weights.width() != checkpoint.width() => {
-                format!("The head is for {}, not {name} (train-head makes one)", head.info.model)
+            Some(head)
+                if !checkpoint.has_signature(&head.info.model_signature)?
+                    || head.weights.width() != checkpoint.width() =>
+            {
+                format!(
+                    "The head is for {}, not {name} (train-head makes one)",
+                    head.info.model
+                )
             }
             Some(head) if settings.layers.is_some() && layers != head.info.layers => {
                 format!("The head is for layers {}, not {layers}", head.info.layers)
             }
             Some(head) if head.info.adapter != model.adapter_id() => match head.info.adapter {
-                Some(id) => format!("The head needs the adapter {id} (train-head makes one for another)"),
+                Some(id) => {
+                    format!("The head needs the adapter {id} (train-head makes one for another)")
+                }
                 None => "The head is for the model without an adapter".into(),
             },
             Some(head) => {
@@ -65,13 +90,16 @@ impl SpaceChoice {
                     kind: SpaceKind::Sense,
                     layer_sets: vec![head.info.layers.clone()],
                     head: Some(head),
-                    calibration: preset::made_for(checkpoint)?.map_or(Calibration::DEFAULT, |preset| preset.calibration),
+                    calibration: preset::made_for(checkpoint)?
+                        .map_or(Calibration::DEFAULT, |preset| preset.calibration),
                 };
                 return Ok((model, choice));
             }
         };
         ensure!(own_head.is_none() && wanted.is_none(), "{obstacle}");
-        session.monitor.say(&format!("{obstacle}: using the standard space."));
+        session
+            .monitor
+            .say(&format!("{obstacle}: using the standard space."));
         Ok((model, Self::without_head(SpaceKind::Standard, vec![layers])))
     }
 

@@ -49,7 +49,11 @@ fn only_the_sense_space_and_a_named_preset_have_the_adapter() {
     desk.write("uses.tsv", many_uses(8));
     for (options, space, has_adapter) in [
         ("--seed 0", "sense", true),
-        ("--model FacebookAI/xlm-roberta-base@e73636d4f797dec63c3081bb6ed5c7b0bb3f2089", "sense", true),
+        (
+            "--model FacebookAI/xlm-roberta-base@e73636d4f797dec63c3081bb6ed5c7b0bb3f2089",
+            "sense",
+            true,
+        ),
         ("--adapter own --head own/head.safetensors", "sense", true),
         ("--preset quick --space raw", "raw", true),
         ("--space raw", "raw", false),
@@ -58,7 +62,14 @@ fn only_the_sense_space_and_a_named_preset_have_the_adapter() {
     ] {
         desk.run(&format!("embed uses.tsv --out out {options}"));
         let run = desk.json("out/embed.json");
-        assert_eq!((run["settings"]["space"].as_str(), run["adapter"].is_string()), (Some(space), has_adapter), "{options}");
+        assert_eq!(
+            (
+                run["settings"]["space"].as_str(),
+                run["adapter"].is_string()
+            ),
+            (Some(space), has_adapter),
+            "{options}"
+        );
     }
     let said = desk.fail("embed uses.tsv --adapter own --head head.safetensors");
     assert!(said.contains("without an adapter"), "{said}");
@@ -105,7 +116,8 @@ fn semcor_is_read_for_training() {
         ("said", "say%2", Some(32))
     );
     assert!(
-        sensedrift_pipeline::preset::PresetName::Quick.preset()
+        sensedrift_pipeline::preset::PresetName::Quick
+            .preset()
             .head()
             .unwrap()
             .info

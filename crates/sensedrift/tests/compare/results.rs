@@ -192,7 +192,7 @@ fn a_result_in_format_1_opens() {
         ],
         ["mouse", "0.328455", "0.292551"]
     );
-    assert_eq!(number(&desk.table("out/shares.tsv")[0], "share"), 1.0);
+    assert_eq!(number(&desk.table("out/shares.tsv")[0], "share"), 0.916667);
 }
 
 /// This folder too was written by the first release.
