@@ -23,6 +23,8 @@ pub struct Calibration {
     pub sense_ridge: f32,
     /// The same among the uses as they are, for finer shades and for the test.
     pub shade_ridge: f32,
+    /// The deviation that a use's local density has in the test, where a whitened axis has 1.
+    pub density_weight: f32,
     /// The intraclass correlation of uses in one document, for Kish's design effect.
     pub document_correlation: f32,
     /// The mean of the prior on a score.
@@ -65,6 +67,7 @@ impl Calibration {
         bandwidth: 0.09,
         sense_ridge: 0.016,
         shade_ridge: 0.005,
+        density_weight: 1.5,
         document_correlation: 0.3,
         usual_score: 0.2,
         odds_of_no_difference: 4.0,

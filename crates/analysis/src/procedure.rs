@@ -13,7 +13,7 @@ use crate::measures::Measure;
 use crate::space::{Space, denoised};
 use crate::timeline::Timeline;
 use crate::vectors::Vectors;
-use crate::verdict::{self, Drift, Effect, Evidence, FALSE_DISCOVERY_RATE, Sides, Test, Units};
+use crate::verdict::{self, Drift, Effect, Evidence, FALSE_DISCOVERY_RATE, Shades, Sides, Test};
 use crate::word::{Enough, Place, WordFacts, WordVectors};
 use crate::{cautions, dating, lifespan, senses};
 
@@ -136,11 +136,8 @@ impl Study<'_> {
             } else {
                 (0..self.in_stretches.len()).collect()
             };
-            let units = self.units(
-                &verdict::principal_components(&word.vectors, self.seed),
-                &word,
-                &periods,
-            );
+            let units =
+                Shades::of(&word, self.seed).units(&word, &periods, &self.space.calibration);
             figures.p = Some(Test::new(&units).p(needed, self.seed));
             Ok(())
         })?;
@@ -191,18 +188,6 @@ impl Study<'_> {
         }
     }
 
-    /// A word's uses in some periods, as the test sees them.
-    fn units(&self, components: &Vectors, word: &WordVectors, periods: &[usize]) -> Units {
-        let (rows, calibration) = (word.rows_within(periods), &self.space.calibration);
-        let places: Vec<Place> = rows.iter().map(|&row| word.places[row]).collect();
-        let mut weights = verdict::use_weights(&places, calibration.document_correlation);
-        let total: f32 = weights.iter().sum();
-        weights.iter_mut().for_each(|weight| *weight /= total);
-        let features =
-            verdict::whitened(&components.select(rows), &weights, calibration.shade_ridge);
-        Units::new(&features, &places, calibration.document_correlation)
-    }
-
     fn score_word(&self, facts: &WordFacts, word: &WordVectors, drift: &Drift) -> WordResult {
         let (calibration, all): (_, Vec<usize>) = (
             &self.space.calibration,
@@ -228,8 +213,8 @@ impl Study<'_> {
             return result;
         }
 
-        let [components, smooth] = [&word.vectors, &denoised]
-            .map(|vectors| verdict::principal_components(vectors, self.seed));
+        let shades = Shades::of(word, self.seed);
+        let smooth = verdict::principal_components(&denoised, self.seed);
         let measured = if self.space.has_head() {
             &denoised
         } else {
@@ -247,7 +232,7 @@ impl Study<'_> {
             };
             let evidence = Evidence {
                 senses: effect(&smooth, calibration.sense_ridge),
-                shades: effect(&components, calibration.shade_ridge),
+                shades: effect(&shades.components, calibration.shade_ridge),
                 ordinary_shades: calibration.drift_in_shades * drift.excess(sides),
                 p: test.p(FIRST_PERMUTATIONS, self.seed),
                 selection_bias: test.selection_bias(),
@@ -273,7 +258,7 @@ impl Study<'_> {
                 ..Figures::default()
             }
         };
-        let units = self.units(&components, word, &all);
+        let units = shades.units(word, &all, calibration);
         let test = Test::new(&units);
         // With many periods the test pools them into bins, whose edges may miss the one cut that suffices.
         let only_cut = || {
@@ -303,7 +288,7 @@ impl Study<'_> {
         {
             pair.figures = Some(figures(
                 &pair.sides,
-                &Test::new(&self.units(&components, word, &pair.sides.concat())),
+                &Test::new(&shades.units(word, &pair.sides.concat(), calibration)),
             ));
         }
         result

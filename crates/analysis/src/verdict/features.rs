@@ -4,10 +4,16 @@ use faer::Side;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
+use super::units::{Units, use_weights};
+use crate::calibration::Calibration;
+use crate::neighbours::anchors;
 use crate::vectors::{Vectors, add_scaled, dot};
+use crate::word::{Place, WordVectors};
 
 /// What a word's uses have beyond this many directions is noise, and would only slow the test.
 const COMPONENTS: usize = 48;
+/// The uses from other documents that a use's density is judged by.
+const NEIGHBOURS: usize = 5;
 
 /// The centred uses in the span of their leading principal axes, found by subspace iteration
 /// (Halko, Martinsson and Tropp 2011).
@@ -25,6 +31,68 @@ pub(crate) fn principal_components(vectors: &Vectors, seed: u64) -> Vectors {
         axes.orthonormalise();
     }
     centred.dots(&axes)
+}
+
+/// Each use's mean cosine with its nearest neighbours in other units.
+fn densities(word: &WordVectors, seed: u64) -> Vec<f32> {
+    let chosen = anchors(word.places.len(), seed);
+    let cosines = word
+        .vectors
+        .dots(&word.vectors.select(chosen.iter().copied()));
+    let density = |(row, place): (&[f32], &Place)| {
+        // Worst first.
+        let mut nearest = [0.0f32; NEIGHBOURS];
+        for (&cosine, &other) in row.iter().zip(&chosen) {
+            if cosine > nearest[0] && word.places[other].unit != place.unit {
+                nearest[0] = cosine;
+                nearest.sort_unstable_by(f32::total_cmp);
+            }
+        }
+        nearest.iter().sum::<f32>() / NEIGHBOURS as f32
+    };
+    cosines.rows().zip(&word.places).map(density).collect()
+}
+
+/// A word's uses as they are, before any denoising.
+pub(crate) struct Shades {
+    pub components: Vectors,
+    densities: Vec<f32>,
+}
+
+impl Shades {
+    pub fn of(word: &WordVectors, seed: u64) -> Self {
+        Self {
+            components: principal_components(&word.vectors, seed),
+            densities: densities(word, seed),
+        }
+    }
+
+    /// The uses of some periods as the test sees them: whitened, and with their local density as one
+    /// more axis, as uses of a kind that the model does not know scatter rather than move together.
+    pub fn units(&self, word: &WordVectors, periods: &[usize], calibration: &Calibration) -> Units {
+        let rows = word.rows_within(periods);
+        let places: Vec<Place> = rows.iter().map(|&row| word.places[row]).collect();
+        let mut weights = use_weights(&places, calibration.document_correlation);
+        let total: f32 = weights.iter().sum();
+        weights.iter_mut().for_each(|weight| *weight /= total);
+        let densities = Vectors::new(rows.iter().map(|&row| self.densities[row]).collect(), 1);
+        let densities = whitened(&densities, &weights, 1e-6);
+        let axes = whitened(
+            &self.components.select(rows),
+            &weights,
+            calibration.shade_ridge,
+        );
+        let values = axes
+            .rows()
+            .zip(densities.values())
+            .flat_map(|(row, density)| {
+                row.iter()
+                    .copied()
+                    .chain([calibration.density_weight * density])
+            });
+        let features = Vectors::new(values.collect(), axes.width() + 1);
+        Units::new(&features, &places, calibration.document_correlation)
+    }
 }
 
 /// Whitening with Tikhonov's filter: an axis of variance v comes out with v² / (v² + ridge²). The

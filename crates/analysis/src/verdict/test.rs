@@ -17,6 +17,8 @@ pub type Sides = [Vec<usize>; 2];
 
 /// Neighbouring periods are pooled into this many bins at most.
 const MAX_BINS: usize = 12;
+/// A change that passes is rarer than one that lasts, and must be clearer to be preferred.
+const PASSING_WEIGHT: f32 = 0.8;
 /// The test ends once this many permutations have reached the statistic (Besag and Clifford 1991).
 const ENOUGH_HITS: usize = 30;
 /// So few documents have too few permutations to give a small p. If they are means of several uses,
@@ -131,8 +133,8 @@ impl Test {
             let distance = x * x * product(first, first)
                 + 2.0 * x * y * product(first, second)
                 + y * y * product(second, second);
-            (distance - a * a * early.1 - b * b * middle.1 - c * c * late.1) * old * new
-                / (old + new)
+            let excess = distance - a * a * early.1 - b * b * middle.1 - c * c * late.1;
+            excess * old * new / (old + new) * if passes { PASSING_WEIGHT } else { 1.0 }
         })
     }
 
