@@ -31,6 +31,7 @@ mod manifest;
 mod options;
 mod periods;
 mod preprocess;
+mod read;
 mod redundant;
 mod sample;
 mod scan;
@@ -51,6 +52,7 @@ pub use input::{Input, TextDocument};
 pub use manifest::Manifest;
 pub use options::{DatesFrom, ReadOptions};
 pub use preprocess::Preprocess;
+pub use read::read;
 pub use sample::*;
 pub use scan::{PartialSample, Scan, Shard, Visited, WordCounts, visit_sentences};
 pub use skips::Skips;
@@ -59,12 +61,3 @@ pub use text::{CharSpan, FunctionWords, nfc, word_spans};
 pub use uses::{FieldColumn, UsesWriter, write_uses};
 pub use watch::{Progress, Watch};
 pub use word_list::lemma_of;
-
-/// Reads use tables or corpora, whichever `inputs` hold, on the current rayon pool.
-pub fn read(inputs: &[Input], options: &ReadOptions, watch: &Watch) -> Result<Sample> {
-    let listing = listing::Listing::new(inputs, options, watch)?;
-    if uses::are_use_tables(&listing, inputs, options)? {
-        return uses::read(listing, inputs, options, watch);
-    }
-    Scan::of_listing(listing, inputs, options, watch)?.run(inputs, watch)
-}

@@ -2,7 +2,8 @@
 
 use super::facts::Facts;
 use super::sink::{Heading, Sink};
-use super::tokens::{Sentences, Token};
+use super::token::Token;
+use super::tokens::Sentences;
 use crate::error::Result;
 use crate::lines::Lines;
 use crate::location::Location;

@@ -18,6 +18,7 @@ mod reddit;
 mod sink;
 mod tei;
 mod text_columns;
+mod token;
 mod tokens;
 mod vrt;
 mod xml;
@@ -28,7 +29,7 @@ use crate::input::{Input, Source};
 use crate::options::ReadOptions;
 use format::Format;
 pub(crate) use sink::{Body, CHUNK_BYTES, Heading, Sink};
-pub(crate) use tokens::Token;
+pub(crate) use token::Token;
 
 pub(crate) fn is_extension(extension: &str) -> bool {
     Format::of(extension).is_some()

@@ -1,6 +1,6 @@
 //! What a reader passes on.
 
-use super::tokens::Token;
+use super::token::Token;
 use crate::error::Result;
 use crate::fields::Fields;
 

@@ -3,42 +3,15 @@
 use std::mem::take;
 
 use super::sink::{Body, CHUNK_BYTES, Heading, Sink};
+use super::token::Token;
 use crate::error::Result;
-use crate::text::lemmas::{is_blank, lemmas_in};
+use crate::text::lemmas::lemmas_in;
 
 /// Longer sentences are cut, so that passages stay short.
 const SENTENCE_TOKENS: usize = 250;
 
 /// So many `@` in a row stand for text that was removed, as in COHA.
 const REDACTED_RUN: usize = 3;
-
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Token {
-    pub form: String,
-    pub lemma: Option<String>,
-    /// The rest of its lemma set, if the tagger could not choose.
-    pub other_lemmas: Vec<String>,
-    pub tag: Option<String>,
-    /// Whether a space follows, if the format says.
-    pub space_after: Option<bool>,
-    /// `form` is a whole line, for the survey to find the columns in.
-    pub is_line: bool,
-}
-
-impl Token {
-    pub(super) fn new(form: &str, lemma: Option<&str>, tag: Option<&str>) -> Self {
-        let given = |cell: Option<&str>| {
-            let cell = cell.map(str::trim).filter(|cell| !is_blank(cell));
-            cell.map(String::from)
-        };
-        Self {
-            form: form.trim().to_owned(),
-            lemma: given(lemma),
-            tag: given(tag),
-            ..Self::default()
-        }
-    }
-}
 
 /// Passes sentences on in chunks.
 pub(super) struct Sentences<'a> {

@@ -7,7 +7,8 @@ use quick_xml::events::BytesStart;
 
 use super::facts::Facts;
 use super::sink::{Heading, Sink};
-use super::tokens::{Sentences, Token};
+use super::token::Token;
+use super::tokens::Sentences;
 use crate::error::{Result, excerpt};
 use crate::limits;
 use crate::lines::Lines;

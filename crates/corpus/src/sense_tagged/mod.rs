@@ -1,6 +1,7 @@
 //! Text whose words are tagged with senses, from which a head is trained.
 
 mod semcor;
+mod tagged;
 mod wordnet;
 
 use std::path::Path;
@@ -8,35 +9,10 @@ use std::path::Path;
 use crate::error::{Error, Result};
 use crate::input::Input;
 use crate::options::ReadOptions;
-use crate::sample::{ByteSpan, Sample};
+use crate::sample::Sample;
 use crate::watch::Watch;
 
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct TaggedText {
-    pub text: String,
-    pub document: String,
-    pub tags: Vec<SenseTag>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct SenseTag {
-    pub span: ByteSpan,
-    /// With its part of speech, if known.
-    pub lemma: String,
-    /// Tells the senses of one lemma apart.
-    pub sense: String,
-    /// WordNet's lexicographer file, or supersense.
-    pub class: Option<u32>,
-}
-
-/// What was read from one path.
-pub struct Tagged {
-    pub texts: Vec<TaggedText>,
-    /// Whose terms apply to anything made from it.
-    pub notice: Option<String>,
-    /// Uses or examples that have no single sense, or no word to give it to.
-    pub untagged: u64,
-}
+pub use tagged::{SenseTag, Tagged, TaggedText};
 
 /// Reads SemCor, WordNet's database folder, or use tables with a `cluster` or `sense` column.
 pub fn read(path: &Path, options: &ReadOptions, watch: &Watch) -> Result<Tagged> {
@@ -46,7 +22,11 @@ pub fn read(path: &Path, options: &ReadOptions, watch: &Watch) -> Result<Tagged>
     } else if path.join("data.noun").is_file() {
         wordnet::read(path)?
     } else {
-        from_sample(&crate::read(&[Input::Path(path.into())], options, watch)?)
+        from_sample(&crate::read::read(
+            &[Input::Path(path.into())],
+            options,
+            watch,
+        )?)
     };
     if tagged.texts.is_empty() {
         let expected = "it has no senses: give SemCor, WordNet's dict folder, or use tables with a sense column";
@@ -88,8 +68,4 @@ fn from_sample(sample: &Sample) -> Tagged {
         });
     }
     tagged
-}
-
-fn read_text(path: &Path) -> Result<String> {
-    std::fs::read_to_string(path).map_err(|cause| Error::io(path.display(), cause))
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::{SenseTag, Tagged, TaggedText, read_text};
+use super::tagged::{SenseTag, Tagged, TaggedText, read_text};
 use crate::error::Result;
 
 pub(super) fn files(root: &Path) -> Vec<PathBuf> {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use super::{SenseTag, Tagged, TaggedText, read_text};
+use super::tagged::{SenseTag, Tagged, TaggedText, read_text};
 use crate::error::{Error, Result};
 use crate::sample::ByteSpan;
 use crate::text::words::word_spans;

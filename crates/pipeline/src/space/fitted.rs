@@ -70,10 +70,7 @@ impl<'a> FittedSpace<'a> {
                 periods: &background.periods,
                 period_count: sample.periods.len(),
             };
-            let calibration = std::env::var("CAL").map_or(choice.calibration, |text| {
-                serde_json::from_str(&text).unwrap()
-            }); // TEMP
-            Space::fit(background, steps, calibration)
+            Space::fit(background, steps, choice.calibration)
         };
         let spaces = (0..choice.layer_sets.len()).map(fit).collect();
         let places = Places::of(sample);
@@ -127,9 +124,6 @@ impl<'a> FittedSpace<'a> {
         set: usize,
     ) -> Result<WordVectors> {
         let placed = self.place(stored, word, set)?;
-        if std::env::var("RAW").is_ok() {
-            return Ok(placed);
-        } // TEMP
         let vectors = self.spaces[set].for_measures(&placed.vectors, self.seed);
         Ok(WordVectors { vectors, ..placed })
     }

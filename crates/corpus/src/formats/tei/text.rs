@@ -6,7 +6,8 @@ use quick_xml::events::BytesStart;
 
 use crate::error::Result;
 use crate::formats::sink::{Body, CHUNK_BYTES, Sink};
-use crate::formats::tokens::{Sentences, Token};
+use crate::formats::token::Token;
+use crate::formats::tokens::Sentences;
 use crate::formats::xml::attribute;
 use crate::text::sentences::cut_point;
 
