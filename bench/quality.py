@@ -36,7 +36,7 @@ def correlation(scores: list[float], gold: list[float]) -> float:
 
 def by_language(measure: Callable[[str], Figures]) -> Figures:
     found = {language: measure(language) for language in LANGUAGES}
-    figures = {}
+    figures: Figures = {}
     for name in found["en"]:
         figures |= {f"{name}, {language}": found[language][name] for language in LANGUAGES}
         figures[f"{name}, mean"] = statistics.mean(own[name] for own in found.values())

@@ -13,17 +13,11 @@ from export import write_adapter, write_head
 from head import Head
 from lessons import Lessons
 from loop import Loop
-from memory import Memory
 from presets import PIECES_A_STEP, PRESETS
-from refit import refit
 from sense_loss import SenseLoss
 from synset_vectors import synset_vectors
 from tagged import Text
 from wordnet import WordNet
-
-
-def words(texts: list[Text]) -> list[list[int]]:
-    return [text.pieces[tag.start : tag.end] for text in texts for tag in text.tags]
 
 
 def main() -> None:
@@ -43,7 +37,7 @@ def main() -> None:
     notices = [(options.semcor / "LICENSE").read_text().strip(), wordnet.notice]
     lessons = Lessons(wordnet, semcor.read(options.semcor, wordnet), encoder.tokenizer)
     disguise = Disguise(lessons.semcor, wordnet, encoder.tokenizer, encoder.table)
-    head, memory = Head(encoder.width), Memory(wordnet, encoder.width)
+    head = Head(encoder.width)
     graph = synset_vectors(wordnet, encoder.tokenizer, encoder.table)
     loss = SenseLoss(wordnet, graph, preset.threshold)
 
@@ -52,20 +46,16 @@ def main() -> None:
         texts = [disguise.apply(text, rng) for text in batch]
         tags = [tag for text in texts for tag in text.tags]
         weights = torch.tensor([lessons.weight(tag) for tag in tags])
-        standard = head.standardise(encoder(texts))
-        memory.add(
-            standard, tags, [a == b for a, b in zip(words(batch), words(texts), strict=True)]
-        )
-        return loss(head(standard), tags, weights, step)
+        return loss(head(head.standardise(encoder(texts))), tags, weights, step)
 
-    model = torch.nn.ModuleDict({"encoder": encoder, "head": head, "loss": loss, "memory": memory})
+    model = torch.nn.ModuleDict({"encoder": encoder, "head": head, "loss": loss})
     loop = Loop(model, preset.learning_rate, options.out / "checkpoint.pt")
     if loop.step == 0:
         encoder.calibrate(next(lessons.batches(2 * PIECES_A_STEP, seed=2)))
     encoder.quantise()
     loop.run(lessons.batches(PIECES_A_STEP, seed=0), losses, options.steps or preset.steps)
     write_adapter(encoder, options.out)
-    write_head(encoder, refit(*memory.contents(), loss), loop.uses, notices, options.out)
+    write_head(encoder, head.weights, loop.uses, notices, options.out)
 
 
 if __name__ == "__main__":

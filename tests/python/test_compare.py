@@ -33,7 +33,11 @@ def test_gives_the_scores_of_the_command(corpus, result, tmp_path):
     for name in ["scores.tsv", "senses.tsv"]:
         assert (tmp_path / "python" / name).read_bytes() == (tmp_path / "cli" / name).read_bytes()
     written = pd.read_csv(tmp_path / "cli" / "scores.tsv", sep="\t").fillna({"note": ""})
-    pd.testing.assert_frame_equal(result.to_pandas(), written)
+    pd.testing.assert_frame_equal(result.to_pandas(), written, rtol=0, atol=1e-6)
+    for name in ["words", "shares"]:
+        table = pd.read_csv(tmp_path / "cli" / f"{name}.tsv", sep="\t")
+        assert result.to_polars(name).columns == list(table.columns)
+        assert result.to_pandas(name)["n"].tolist() == table["n"].tolist()
     assert result.to_polars().to_dicts() == result.scores
     assert result.words[0] == "plane"
     assert result.scores[-1]["score"] is None
