@@ -34,9 +34,7 @@ pub struct Calibration {
 
     /// The least share of a new sense that counts as a change.
     pub least_share: f64,
-    /// The most divergence in senses that drift explains, for each unit of ordinary words' excess.
-    pub drift_in_senses: f64,
-    /// The same in finer shades.
+    /// The most divergence in finer shades that drift explains, for each unit of ordinary words' excess.
     pub drift_in_shades: f64,
     /// A score this high is a change whatever other words do.
     pub highest_threshold: f64,
@@ -72,7 +70,6 @@ impl Calibration {
         usual_score: 0.2,
         odds_of_no_difference: 4.0,
         least_share: 0.05,
-        drift_in_senses: 1.5,
         drift_in_shades: 9.0,
         highest_threshold: 0.6,
         sense_cut: 0.06,

@@ -107,10 +107,9 @@ impl Drift {
         (self.rate * gap).max(0.0)
     }
 
-    /// The score of a word that drifts clearly more than usual, and has the least new sense too.
+    /// The score of a word whose divergence is that excess, and that of the least new sense too.
     pub fn threshold(&self, sides: &Sides, calibration: &Calibration) -> f64 {
-        let least =
-            calibration.least_divergence() + calibration.drift_in_senses * self.excess(sides);
+        let least = calibration.least_divergence() + self.excess(sides);
         least.sqrt().min(calibration.highest_threshold)
     }
 }
