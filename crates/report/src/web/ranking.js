@@ -61,10 +61,11 @@ export const WHEN_COLUMN = {
   title: "When",
   cell: ({ word: { main } }) =>
     main.named.when !== null && [
-      `${main.named.when} `,
-      h("span", { class: "trend" }, `(${yearsOf(main)}) ${main.named.shape}`),
+      `${main.named.when} ${main.named.shape}`,
+      h("div", { class: "trend" }, yearsOf(main)),
     ],
   key: ({ word }) => word.main.named.when,
+  style: "periods",
 };
 
 /**
@@ -99,7 +100,6 @@ export function rankingTable(report, rows) {
   const ranks = new Map(rows.map((row, index) => [row, row.figures && index + 1]));
   /** @type {Column<Row>[]} */
   const overTime = [
-    PERIODS_COLUMN,
     {
       title: "Step by step",
       cell: ({ word }) => word.rank < report.withAllPairs && sparkline(report, word),

@@ -62,7 +62,8 @@ function scoreLine(report, { main, perMillion, rank }) {
         `95% interval ${twoPlaces(figures.score_low)} to ${twoPlaces(figures.score_high)}`,
       ),
       fact("Ordinary drift", twoPlaces(figures.threshold), "a change must score beyond it"),
-      named.when !== null && fact("When", `${named.when}`, `${yearsOf(main)} ${named.shape}`),
+      named.when !== null &&
+        fact("When", `${named.when}`, [yearsOf(main), named.shape].filter(Boolean).join(", ")),
       fact("Chance (q-value)", probability(figures.q), `a change needs ${report.falseDiscoveryRate} or less`),
       fact("Uses compared", uses.map((count) => whole(count)).join(" / "), sidesName(main)),
       rates.every(Number.isFinite) &&
