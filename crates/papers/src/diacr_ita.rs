@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use sensedrift_analysis::labelling::Labelling;
 use sensedrift_analysis::measures::apd;
 use sensedrift_analysis::stats::spearman;
-use sensedrift_corpus::{Input, Origin, Sample};
+use sensedrift_corpus::{Input, Origin, Sample, Scan};
 use serde::{Deserialize, Serialize};
 
 use sensedrift_pipeline::model::Model;
@@ -65,10 +65,14 @@ pub fn diacr_ita(
             && given.measure.is_empty(),
         "the submissions fix the layers and the measure, and take --space raw or standard"
     );
+    // A use table has the contexts that it has.
+    let is_corpus = session
+        .watching(|watch| Scan::plan(inputs, &given.read, watch))?
+        .is_some();
     let mut session = session.clone();
     let read = &mut session.settings.read;
     (read.neighbours, read.max_uses, read.min_uses) = (
-        true,
+        is_corpus,
         read.max_uses.or(Some(MAX_USES)),
         read.min_uses.or(Some(2)),
     );

@@ -15,9 +15,9 @@ use crate::word::Place;
 
 /// No form lends more uses than this, so that a few common ones do not set the rate.
 const MAX_USES: usize = 24;
-/// With few background words the rate is shrunk towards none, under a prior with this deviation
-/// for the excess at a typical lag.
-const PRIOR_DEVIATION: f64 = 0.05;
+/// The mean and the deviation of a prior on the excess at a typical lag: about that of a century.
+/// It matters only where background words are few.
+const PRIOR: f64 = 0.05;
 
 pub struct Drift {
     /// How many background words could be measured.
@@ -88,7 +88,7 @@ impl Drift {
         };
         Self {
             words: words.len(),
-            rate: rate(&words),
+            rate: rate(&words, between(0, periods - 1)),
             lags: (0..periods)
                 .map(|a| (0..periods).map(|b| between(a, b)).collect())
                 .collect(),
@@ -137,16 +137,20 @@ impl Moments {
     }
 }
 
-fn rate(words: &[Moments]) -> f64 {
+fn rate(words: &[Moments], longest_lag: f64) -> f64 {
     let sum = |term: &dyn Fn(&Moments) -> f64| words.iter().map(term).sum::<f64>();
     let (spread, weight) = (sum(&|word| word.lag_by_lag), sum(&|word| word.weight));
     let distance = sum(&|word| word.distance) / weight;
     if words.len() < 2 || distance <= 1e-6 {
-        return 0.0;
+        return PRIOR / longest_lag;
     }
     let slope = sum(&|word| word.lag_by_distance) / spread;
     // The slope's variance, clustered by form, as that of an excess at twice the lags' deviation.
     let residuals = sum(&|word| (word.lag_by_distance - slope * word.lag_by_lag).powi(2));
     let variance = 4.0 * residuals / (spread * weight * distance * distance);
-    slope.max(0.0) / distance / (1.0 + variance / PRIOR_DEVIATION.powi(2))
+    let (doubt, usual) = (
+        variance / (PRIOR * PRIOR),
+        PRIOR / (2.0 * (spread / weight).sqrt()),
+    );
+    (slope.max(0.0) / distance + doubt * usual) / (1.0 + doubt)
 }

@@ -14,6 +14,8 @@ use crate::word::{Place, WordVectors};
 const COMPONENTS: usize = 48;
 /// The uses from other documents that a use's density is judged by.
 const NEIGHBOURS: usize = 5;
+/// In a small sample the ridge is at least this many times the variance of an axis of noise.
+const NOISE_AXES: f32 = 3.0;
 
 /// The centred uses in the span of their leading principal axes, found by subspace iteration
 /// (Halko, Martinsson and Tropp 2011).
@@ -117,6 +119,11 @@ pub(crate) fn whitened(vectors: &Vectors, weights: &[f32], ridge: f32) -> Vector
         add_scaled(sum, weight, row);
     }
     let covariance = Vectors::product(weighted.matrix().transpose(), centred.matrix());
+    // Among n uses, noise alone makes axes with 1/n of the variance each.
+    let variance: f32 = (0..vectors.width())
+        .map(|axis| covariance.row(axis)[axis])
+        .sum();
+    let ridge = ridge.max(NOISE_AXES * variance * dot(weights, weights));
     let Ok(eigen) = covariance.matrix().self_adjoint_eigen(Side::Lower) else {
         return centred;
     };

@@ -122,6 +122,6 @@ fn semcor_is_read_for_training() {
             .unwrap()
             .info
             .notices
-            .contains(&tagged.notice.unwrap())
+            .contains(&tagged.notice.unwrap().trim().to_owned())
     );
 }
