@@ -8,6 +8,8 @@ use crate::calibration::Calibration;
 use crate::labels::first_rows;
 use crate::vectors::{Vectors, dot};
 
+const LEAST_SCALE: f32 = 0.7;
+
 /// Uses of ordinary words, as the model gave them.
 pub struct Background<'a> {
     pub vectors: Vectors,
@@ -67,7 +69,11 @@ impl Space {
             });
         }
         vectors.normalise();
-        let measured = same_form_distance(&vectors, forms);
+        // A head's distances mean sense by themselves, so formulaic text must not shrink the scale far.
+        let least = sense
+            .as_ref()
+            .map_or(0.0, |_| LEAST_SCALE * calibration.same_form_distance);
+        let measured = same_form_distance(&vectors, forms).map(|distance| distance.max(least));
         Self {
             standardiser,
             sense,

@@ -14,6 +14,8 @@ use crate::word::{Place, WordVectors};
 const COMPONENTS: usize = 48;
 /// The uses from other documents that a use's density is judged by.
 const NEIGHBOURS: usize = 5;
+/// Among fewer uses a density is mostly noise, and weighs less in proportion.
+const USES_FOR_DENSITY: f32 = 200.0;
 /// In a small sample the ridge is at least this many times the variance of an axis of noise.
 const NOISE_AXES: f32 = 3.0;
 
@@ -84,14 +86,11 @@ impl Shades {
             &weights,
             calibration.shade_ridge,
         );
+        let weight = calibration.density_weight * (places.len() as f32 / USES_FOR_DENSITY).min(1.0);
         let values = axes
             .rows()
             .zip(densities.values())
-            .flat_map(|(row, density)| {
-                row.iter()
-                    .copied()
-                    .chain([calibration.density_weight * density])
-            });
+            .flat_map(|(row, density)| row.iter().copied().chain([weight * density]));
         let features = Vectors::new(values.collect(), axes.width() + 1);
         Units::new(&features, &places, calibration.document_correlation)
     }
