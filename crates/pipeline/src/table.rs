@@ -37,7 +37,7 @@ pub enum Kind {
     Score,
     /// Six decimals, and never rounded to zero.
     Probability,
-    /// As many digits as a 32-bit float has.
+    /// Every digit.
     Precise,
 }
 
@@ -86,7 +86,7 @@ impl Cell {
             (Self::Number(value), Kind::Figure) => format!("{value:.3}").replace("-0.000", "0.000"),
             (Self::Number(value), Kind::Score) => format!("{value:.6}"),
             (Self::Number(value), Kind::Probability) => format!("{:.6}", value.max(1e-6)),
-            (Self::Number(value), _) => (*value as f32).to_string(),
+            (Self::Number(value), _) => value.to_string(),
         }
     }
 
