@@ -8,6 +8,8 @@ use crate::word::WordFacts;
 
 /// A word is absent from a period where its rate is below this share of its highest.
 const ABSENT: f64 = 0.05;
+/// It must then be this many times commoner at once, or it has only been growing.
+const LEAP: f64 = 5.0;
 /// The chance that a word of steady frequency is as rare there must be below this.
 const CHANCE: f64 = 1e-3;
 /// Uses this share of the whole span before the next are strays.
@@ -57,6 +59,11 @@ fn first_in_use(
         sum(&word.counts, &order[..rank]) / count,
         sum(sizes, &order[..rank]) / size,
     );
+    // One use is added, as a small period may lack a word by chance.
+    let earlier_rate = (found * count + 1.0) / (expected * size);
+    if rate(order[rank]) < LEAP * earlier_rate {
+        return None;
+    }
     // Chernoff's bound on the binomial tail, with a trial for each unit and not for each use.
     let term = |found: f64, expected: f64| {
         if found > 0.0 {

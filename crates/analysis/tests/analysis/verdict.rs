@@ -329,6 +329,13 @@ fn a_word_that_comes_or_goes_is_a_finding_with_a_date() {
         (word.appeared, word.vanished.unwrap().date.unwrap().year),
         (None, 1914.0)
     );
+    // A word that only grows has not appeared.
+    let growing = world
+        .study(1, |year, _| {
+            vec![0; 3usize.pow(year as u32 / 20) * usize::from(year % 4 == 0)]
+        })
+        .1;
+    assert_eq!(growing[0].appeared, None);
     // Two documents could both be late by chance.
     assert_eq!(living(90..92).appeared, None);
 }
