@@ -53,6 +53,13 @@ pub struct WordResult {
     pub uses: Vec<Option<UseResult>>,
     /// With three or more periods: the pair of neighbouring periods with the highest score.
     pub largest_shift: Option<usize>,
+    /// How far its neighbours changed within its senses.
+    pub context: Option<ContextShift>,
+    /// With groups: the verdict within each, in their order.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub groups: Vec<GroupVerdict>,
+    /// Its figures are those of the user's senses.
+    pub follows_given_senses: bool,
     /// From skip-gram: in each period, the nearest words with their cosines.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub neighbours: Vec<Vec<(String, f32)>>,
@@ -72,6 +79,39 @@ pub struct Contrast {
     pub gained: Vec<usize>,
     pub lost: Vec<usize>,
     pub cautions: Vec<Caution>,
+    /// The column of [`Caution::GroupMix`].
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub explained_by: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct GroupVerdict {
+    pub overall: Contrast,
+    pub date: Option<Date>,
+}
+
+/// A change in what a word is said of, while its senses are held constant.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ContextShift {
+    pub sides: Sides,
+    /// From 0, the same neighbours, to 1, none in common.
+    pub shift: f64,
+    pub p: f64,
+    pub q: f64,
+    /// The largest move first. Empty unless the shift is significant.
+    pub rose: Vec<Mover>,
+    pub fell: Vec<Mover>,
+}
+
+/// A neighbour of a word, or a phrase with it, that became more or less common.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Mover {
+    pub text: String,
+    pub is_phrase: bool,
+    /// The sense that it mostly goes with.
+    pub sense: u32,
+    /// The sampled uses that have it, in each period.
+    pub counts: Vec<u64>,
 }
 
 /// A year, with a 95% interval.
@@ -127,30 +167,74 @@ pub enum Caution {
     FormsDiffer,
     OneDocument,
     Homograph,
+    GroupMix,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Sense {
+    /// As tables have it: its number from 1, the user's name, or `new-1`.
+    pub name: String,
+    pub source: SenseSource,
+    pub gloss: Option<String>,
     /// Its uses in each period.
     pub counts: Vec<u64>,
     /// Its share of each period that has uses.
-    #[serde(default)]
     pub shares: Vec<Option<Share>>,
+    /// The same for each group.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub groups: Vec<GroupShares>,
+    /// The corpus's other words whose uses lie closest, the closest first.
+    pub synonyms: Vec<String>,
     /// The context words that set it apart, most telling first.
     pub context_words: Vec<String>,
+    /// The same among its uses in each period alone.
+    pub context_by_period: Vec<Vec<String>>,
+    /// The same for each [branch](UseResult::branch) of its tree, against the branch beside it.
+    pub context_by_branch: BTreeMap<u32, Vec<String>>,
     /// Indices of its most typical uses, from different documents where it has them.
     pub typical: Vec<usize>,
+    /// The index of its earliest confident use.
+    pub first: Option<usize>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum SenseSource {
+    #[default]
+    Induced,
+    /// One of the user's. It may have no uses.
+    Given,
+    /// Uses that fit none of the user's.
+    New,
+}
+
+/// A sense in one group, by period.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct GroupShares {
+    pub counts: Vec<u64>,
+    pub shares: Vec<Option<Share>>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct UseResult {
     pub sense: u32,
+    /// Its leaf in the sense's tree, whose root is 1 and whose node n parts into 2n and 2n + 1.
+    #[serde(default = "root")]
+    pub branch: u32,
+    /// From 0 to 1: how sure its sense is. Results of format 1 have none.
+    #[serde(default)]
+    pub confidence: Option<f32>,
     /// On the word's first two principal axes.
     pub place: [f32; 2],
     /// The cosine with the centre of its sense.
     pub typicality: f32,
-    /// The cosine distance from the nearest use in another period.
+    /// The cosine distance from the user's senses, or else from the nearest use in another period.
     pub novelty: f32,
+}
+
+fn root() -> u32 {
+    1
 }
 
 impl Shape {

@@ -304,6 +304,8 @@ impl Study<'_> {
             let short = |value: f32| (value * 1e4).round() / 1e4;
             uses[facts.encoded[row]] = Some(UseResult {
                 sense: labels[row],
+                branch: 1,
+                confidence: None,
                 place: place.map(short),
                 typicality: short(typicality[row]),
                 novelty: short(novelty[row]),
@@ -323,6 +325,7 @@ impl Study<'_> {
                 .partition(|&&row| seen.insert(word.places[row].document));
             let typical = fresh.into_iter().chain(repeats).take(TYPICAL_USES);
             Sense {
+                name: (sense + 1).to_string(),
                 counts,
                 typical: typical.map(|row| facts.encoded[row]).collect(),
                 ..Sense::default()

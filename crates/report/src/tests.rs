@@ -54,6 +54,8 @@ fn invented(words: usize, senses: &[[u64; 2]]) -> Comparison {
                 place: [0.1, 0.2],
                 typicality: 0.9,
                 novelty: 0.1,
+                branch: 1,
+                confidence: None,
             }));
         }
         result.senses.push(Sense {

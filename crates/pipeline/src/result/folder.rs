@@ -122,11 +122,23 @@ impl Comparison {
             )
         };
         ensure!(comparison.has_sound_uses(), damaged());
+        comparison.number_unnamed_senses();
         if format_version == 1 {
             format_1::complete(&mut comparison);
         }
         ensure!(comparison.has_sound_verdicts(), damaged());
         Ok(comparison)
+    }
+
+    /// Senses that were stored without names went by their numbers.
+    fn number_unnamed_senses(&mut self) {
+        for word in &mut self.words {
+            for (number, sense) in (1..).zip(&mut word.senses) {
+                if sense.name.is_empty() {
+                    sense.name = format!("{number}");
+                }
+            }
+        }
     }
 
     fn has_sound_uses(&self) -> bool {

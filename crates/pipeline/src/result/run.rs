@@ -24,6 +24,8 @@ pub struct Run {
     /// The program's version.
     pub sensedrift: String,
     pub inputs: Vec<String>,
+    /// From `senses`: one period, no pairs and no verdicts.
+    pub senses_only: bool,
     /// None for the default method, which encodes uses.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub method: Option<TypeMethod>,

@@ -306,6 +306,10 @@ fn wording(caution: Caution) -> (&'static str, &'static str) {
             "shares a spelling with another word",
             "One of its senses is mostly spelt like another word, and may be that word: compare the forms matched. A tagged corpus, or a word list with forms, keeps the two apart.",
         ),
+        Caution::GroupMix => (
+            "follows the mix of groups",
+            "Most of the difference goes when each group is compared with itself. It may show who is speaking rather than a change in the language: --balance holds the mix constant.",
+        ),
         Caution::OneDocument => (
             "rests largely on one document",
             "Most of the uses behind the difference come from one document. It may show one writer or one topic rather than the language of the time.",
