@@ -14,7 +14,7 @@ class Options(TypedDict, total=False):
     words: StrPath | Iterable[str] | None
     periods: str | Iterable[str | int | tuple[int, int]] | None
     every: int | None
-    max_uses: int | None
+    max_uses: int | Literal["all"] | None
     min_uses: int | None
     lang: str | None
     encoding: str | None
@@ -23,6 +23,10 @@ class Options(TypedDict, total=False):
     date_column: str | None
     dates_from: Literal["header", "folder", "first", "last"] | None
     group_column: str | None
+    where: str | Iterable[str] | Mapping[str, str | int | Iterable[str | int]] | None
+    by: str | None
+    balance: str | None
+    exclude: StrPath | Iterable[str] | None
     metadata: StrPath | None
     lemmas: Literal["dictionary", "stemmer"] | StrPath | None
     token_columns: str | Iterable[str] | None
@@ -60,6 +64,12 @@ def keywords(options: Mapping[str, object]) -> list[tuple[str, list[str]]]:
 def _values(name: str, value: object) -> list[str]:
     if value is None:
         return []
+    if name == "where" and isinstance(value, Mapping):
+        value = [
+            f"{column}={wanted}"
+            for column, values in value.items()
+            for wanted in _values(f"where[{column!r}]", "" if values is None else values)
+        ]
     if isinstance(value, str | bytes | os.PathLike) or not isinstance(value, Iterable):
         return [_text(value)]
     values = [_text(item) for item in value]

@@ -8,6 +8,8 @@
 //! - A corpus is streamed: `listing` finds its files, in archives too, `formats` reads files, `corpus` makes sentences of them, `targets` finds
 //!   the words and `scan` samples them. [`Scan`] takes the same steps in shards, and
 //!   [`visit_sentences`] gives all the text to methods that need it.
+//! - `selection` filters, groups and balances both kinds of input by the user's columns.
+//! - [`inventory`] reads the user's own senses for a sample's words.
 //! - [`Sample::preprocessed`] rewrites passages as lemmas.
 //! - [`Table`] reads any table as people save it.
 //! - [`gold`] reads change scores, judgments and clusters, and [`sense_tagged`] what heads learn from.
@@ -23,6 +25,7 @@ mod formats;
 pub mod gold;
 mod guard;
 mod input;
+pub mod inventory;
 pub mod limits;
 mod lines;
 mod listing;
@@ -35,6 +38,7 @@ mod read;
 mod redundant;
 mod sample;
 mod scan;
+mod selection;
 pub mod sense_tagged;
 mod skips;
 mod spool;
@@ -58,6 +62,6 @@ pub use scan::{PartialSample, Scan, Shard, Visited, WordCounts, visit_sentences}
 pub use skips::Skips;
 pub use table::{Row, Table};
 pub use text::{CharSpan, FunctionWords, nfc, word_spans};
-pub use uses::{FieldColumn, UsesWriter, write_uses};
+pub use uses::{FieldColumn, UsesWriter, safe_cell, write_uses};
 pub use watch::{Progress, Watch};
 pub use word_list::lemma_of;

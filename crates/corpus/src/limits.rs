@@ -17,6 +17,10 @@ pub const FIELDS: usize = 100;
 pub const FIELD_BYTES: usize = 500;
 /// Periods or groups in one run.
 pub const PERIODS: usize = 1000;
+/// Values in the column of `--by`.
+pub const GROUPS: usize = 50;
+/// Words, and files, that are listed by name as left out.
+pub const LEFT_OUT: usize = 50_000;
 
 /// The size that a compressed file may grow to. Real text shrinks less than twentyfold.
 pub fn decompressed_bytes(compressed: u64) -> u64 {

@@ -167,7 +167,7 @@ impl Listing {
                     }
                     if !is_hidden(&file_name(&path)) {
                         self.skips
-                            .add("links that lead nowhere", path.display().to_string());
+                            .add_file("links that lead nowhere", path.display().to_string());
                     }
                     continue;
                 }
@@ -186,7 +186,7 @@ impl Listing {
                 || excluded.iter().any(|e| e == path);
             if !named && (is_result || is_other) {
                 if is_result {
-                    self.skips.add(RESULTS, path.display().to_string());
+                    self.skips.add_file(RESULTS, path.display().to_string());
                 }
                 if is_folder {
                     entries.skip_current_dir();
@@ -236,7 +236,7 @@ impl Listing {
         let is_visible = |name: &str| !name.split('/').any(is_hidden);
         for name in archive.others.iter().filter(|name| is_visible(name)) {
             self.skips
-                .add("links in archives", path.join(name).display().to_string());
+                .add_file("links in archives", path.join(name).display().to_string());
         }
         let (beside, stem) = (folders(&source.name), split_name(&source.name).0);
         // Most archives hold one folder, which stands for the archive, unless it alone has a date.
@@ -285,14 +285,14 @@ impl Listing {
                 continue;
             } else if results.contains(&member.name) {
                 self.skips
-                    .add(RESULTS, member.location.display().to_string());
+                    .add_file(RESULTS, member.location.display().to_string());
             } else if places
                 .iter()
                 .any(|place| unpacking.loose.get(*place) == Some(&member.bytes))
             {
                 let reason = "files in archives that also lie unpacked beside them";
                 self.skips
-                    .add(reason, member.location.display().to_string());
+                    .add_file(reason, member.location.display().to_string());
             } else {
                 let inner = Source {
                     input: source.input,

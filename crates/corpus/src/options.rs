@@ -6,6 +6,7 @@ use encoding_rs::Encoding;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
+use crate::selection::Selection;
 use crate::text::language_code;
 
 /// Where the dates are, when a file has several.
@@ -40,8 +41,9 @@ pub struct ReadOptions {
     #[arg(long, value_name = "YEARS", conflicts_with = "periods")]
     pub every: Option<u32>,
 
-    /// The most uses to sample per word and period [default: 200, or all of a use table]
-    #[arg(long, value_name = "N")]
+    /// The most uses to sample per word and period, or all [default: 200, or all of a use table]
+    #[arg(long, value_name = "N|all", value_parser = max_uses::parse)]
+    #[serde(with = "max_uses")]
     pub max_uses: Option<usize>,
 
     /// The fewest uses that a word needs in a period to be scored [default: 10 with --words, 30
@@ -79,6 +81,26 @@ pub struct ReadOptions {
     #[arg(long, value_name = "NAME")]
     pub group_column: Option<String>,
 
+    /// Keep only the documents with this value. Give it again for another value or column
+    #[arg(long, value_name = "COLUMN=VALUE")]
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub r#where: Vec<String>,
+
+    /// Give each group in this column, such as party or genre, a time line of its own
+    #[arg(long, value_name = "COLUMN")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub by: Option<String>,
+
+    /// Hold the mix of this column's values, such as genres or authors, constant over time
+    #[arg(long, value_name = "COLUMN")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub balance: Option<String>,
+
+    /// Leave out the uses inside these phrases: commas between them, or a file with one a line
+    #[arg(long, value_name = "PHRASES|FILE")]
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub exclude: Vec<String>,
+
     /// A table with a row per file or document, giving its date, group, title and so on
     #[arg(long, value_name = "FILE")]
     pub metadata: Option<PathBuf>,
@@ -104,6 +126,46 @@ pub struct ReadOptions {
     /// Keep only the uses that are spelt like the lemma
     #[arg(long)]
     pub lemma_forms_only: bool,
+
+    /// Read all inputs as one period, unless `periods` or `every` divides them.
+    #[arg(skip)]
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub pooled: bool,
+}
+
+/// A number, or `all` for `usize::MAX`.
+mod max_uses {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
+
+    #[derive(Serialize, Deserialize)]
+    #[serde(untagged)]
+    enum Written {
+        Number(usize),
+        Word(String),
+    }
+
+    pub fn parse(text: &str) -> Result<usize, &'static str> {
+        match text.trim() {
+            all if all.eq_ignore_ascii_case("all") => Ok(usize::MAX),
+            number => number.parse().map_err(|_| "give a whole number, or all"),
+        }
+    }
+
+    pub fn serialize<S: Serializer>(value: &Option<usize>, out: S) -> Result<S::Ok, S::Error> {
+        let written = value.map(|number| match number {
+            usize::MAX => Written::Word("all".into()),
+            number => Written::Number(number),
+        });
+        written.serialize(out)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(input: D) -> Result<Option<usize>, D::Error> {
+        let number = |written| match written {
+            Written::Number(number) => Ok(number),
+            Written::Word(word) => parse(&word).map_err(D::Error::custom),
+        };
+        Option::deserialize(input)?.map(number).transpose()
+    }
 }
 
 impl ReadOptions {
@@ -130,8 +192,14 @@ impl ReadOptions {
         if self.date_column.is_some() && self.dates_from.is_some() {
             return invalid("give --date-column or --dates-from, not both");
         }
+        Selection::of(self)?;
         self.text_encoding()?;
         self.language().map(drop)
+    }
+
+    /// Whether everything is one period.
+    pub(crate) fn is_pooled(&self) -> bool {
+        self.pooled && self.periods.is_empty() && self.every.is_none()
     }
 
     /// The files that the options name.
@@ -141,7 +209,7 @@ impl ReadOptions {
             .flatten();
         let named = tables
             .map(PathBuf::as_path)
-            .chain(self.words.iter().map(Path::new));
+            .chain(self.words.iter().chain(&self.exclude).map(Path::new));
         named.filter(|path| path.is_file()).collect()
     }
 

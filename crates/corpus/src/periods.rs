@@ -10,6 +10,8 @@ use crate::error::{Error, Result, excerpt};
 use crate::options::ReadOptions;
 use crate::text::nfc;
 
+const POOLED: &str = "all";
+
 /// How documents are divided.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Periods {
@@ -20,6 +22,8 @@ pub(crate) enum Periods {
     /// Named by the user: spans of time, or groups.
     Listed(Vec<(String, Option<Date>)>),
     Every(i64),
+    /// Everything is one period.
+    Pooled,
 }
 
 /// What is known of a document.
@@ -50,6 +54,9 @@ pub(crate) fn group_name(name: &str) -> String {
 impl Periods {
     /// The division that the options ask for, if any.
     pub fn from_options(options: &ReadOptions) -> Result<Option<Self>> {
+        if options.is_pooled() {
+            return Ok(Some(Self::Pooled));
+        }
         if let Some(years) = options.every {
             return Ok(Some(Self::Every(years.into())));
         }
@@ -88,6 +95,7 @@ impl Periods {
         let vague = "with a date that is not wholly in one period";
         match self {
             Self::Inputs(names) => Ok(names[document.input].clone()),
+            Self::Pooled => Ok(POOLED.to_owned()),
             Self::Groups => document.group.map(group_name).ok_or("with no group"),
             Self::Every(years) => {
                 let first = date()?.first_year().div_euclid(*years) * years;
@@ -125,12 +133,12 @@ impl Periods {
         match self {
             Self::Every(_) => true,
             Self::Listed(listed) => listed.iter().any(|(_, span)| span.is_some()),
-            Self::Inputs(_) | Self::Groups => false,
+            Self::Inputs(_) | Self::Groups | Self::Pooled => false,
         }
     }
 
     pub fn are_groups(&self) -> bool {
-        !self.are_spans() && !matches!(self, Self::Inputs(_))
+        !self.are_spans() && !matches!(self, Self::Inputs(_) | Self::Pooled)
     }
 
     /// A period's name once its texts are known: one that the user did not type stops where they do.
@@ -145,6 +153,7 @@ impl Periods {
     pub fn order<'a>(&self, found: impl Iterator<Item = &'a str>) -> Vec<String> {
         match self {
             Self::Inputs(names) => names.clone(),
+            Self::Pooled => vec![POOLED.to_owned()],
             Self::Listed(listed) => listed.iter().map(|(name, _)| name.clone()).collect(),
             Self::Groups | Self::Every(_) => {
                 let mut names: Vec<String> = found.map(String::from).collect();

@@ -63,7 +63,7 @@ pub(crate) fn remove_redundant(sources: &mut Vec<Source>, skips: &mut Skips) {
     };
     sources.retain(|source| {
         reason(&source.name)
-            .map(|reason| skips.add(reason, source.label()))
+            .map(|reason| skips.add_file(reason, source.label()))
             .is_none()
     });
 }

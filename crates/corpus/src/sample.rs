@@ -22,6 +22,39 @@ pub struct Sample {
     pub choices: Vec<String>,
     /// The uses that a word needs in a period to be scored there.
     pub min_uses: usize,
+    /// Those of `--by`, largest first. Documents with no value form the last, "(none)".
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub groups: Vec<Group>,
+    /// The words that discovery passed over, commonest first, and then the files and documents
+    /// that were not read. At most [`limits::LEFT_OUT`](crate::limits::LEFT_OUT) of each.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub left_out: Vec<LeftOut>,
+}
+
+/// The documents that share a value in the column of `--by`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Group {
+    pub name: String,
+    /// Running words per period; unknown for use tables.
+    pub words: Vec<Option<u64>>,
+}
+
+/// A word or file that is not in the sample, and why.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LeftOut {
+    pub kind: LeftOutKind,
+    pub name: String,
+    /// "too rare", "a name", "outside every period".
+    pub reason: String,
+    /// A word's occurrences, and 0 for a file.
+    pub count: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum LeftOutKind {
+    Word,
+    File,
 }
 
 /// How the words of a sample were chosen.
@@ -56,6 +89,12 @@ pub struct Document {
     /// Its title, its author and whatever else its source says of it.
     #[serde(default, skip_serializing_if = "Fields::is_empty")]
     pub fields: Fields,
+    /// Index into [`Sample::groups`].
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub group: Option<u32>,
+    /// The number of its value under `--balance`. Having no value is one such.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stratum: Option<u32>,
 }
 
 /// A sentence or context, with its spelling already modernised.
@@ -93,6 +132,9 @@ pub struct Word {
     /// Per period, the share of occurrences that look like a proper name. Where that cannot be
     /// told, as in text without capitals, it is the nearest period's share.
     pub name_shares: Vec<f32>,
+    /// Occurrences for each of [`Sample::groups`] and each period, before sampling.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub group_counts: Vec<Vec<u64>>,
 }
 
 /// One spelling of a word.
@@ -271,12 +313,18 @@ impl Sample {
                 .forms
                 .iter()
                 .map(|form| form.counts.len())
+                .chain(word.group_counts.iter().map(Vec::len))
                 .chain([word.counts.len(), word.name_shares.len()]);
-            lengths.all(|length| length == periods) && word.uses.iter().all(is_valid)
+            lengths.all(|length| length == periods)
+                && word.group_counts.len() == self.groups.len()
+                && word.uses.iter().all(is_valid)
         };
-        self.documents
-            .iter()
-            .all(|document| (document.period as usize) < periods)
+        self.documents.iter().all(|document| {
+            (document.period as usize) < periods
+                && document
+                    .group
+                    .is_none_or(|group| (group as usize) < self.groups.len())
+        }) && self.groups.iter().all(|group| group.words.len() == periods)
             && self
                 .passages
                 .iter()

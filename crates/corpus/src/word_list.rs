@@ -24,6 +24,7 @@ const WORD: [&str; 10] = [
     "term",
     "keyword",
 ];
+const PHRASE: [&str; 3] = ["phrase", "phrases", "exclude"];
 const FORMS: [&str; 5] = ["forms", "form", "word forms", "inflections", "variants"];
 
 /// An entry of the word list.
@@ -54,13 +55,32 @@ pub(crate) fn split_tag(name: &str) -> (&str, Option<WordClass>) {
 
 /// The words of `--words`, each once and in the order given.
 pub(crate) fn read_word_list(options: &ReadOptions) -> Result<Vec<ListedWord>> {
-    let mut list = WordList::default();
-    for entry in &options.words {
+    read_list(&options.words, false, options)
+}
+
+/// The phrases of `--exclude`, likewise.
+pub(crate) fn read_phrases(options: &ReadOptions) -> Result<Vec<String>> {
+    let phrases = read_list(&options.exclude, true, options)?.into_iter();
+    Ok(phrases
+        .flat_map(|phrase| [phrase.name].into_iter().chain(phrase.forms))
+        .collect())
+}
+
+fn read_list(
+    entries: &[String],
+    of_phrases: bool,
+    options: &ReadOptions,
+) -> Result<Vec<ListedWord>> {
+    let mut list = WordList {
+        of_phrases,
+        ..WordList::default()
+    };
+    for entry in entries {
         let path = Path::new(entry);
         let extension = split_name(entry).1;
         let is_file_name = extension == "txt" || table::EXTENSIONS.contains(&&*extension);
         if is_file_name
-            || (path.is_file() && options.words.len() == 1)
+            || (path.is_file() && entries.len() == 1)
             || (entry.contains(['/', '\\']) && !entry.contains(','))
         {
             list.add_file(path, options)?;
@@ -70,38 +90,46 @@ pub(crate) fn read_word_list(options: &ReadOptions) -> Result<Vec<ListedWord>> {
             }
         }
     }
-    if list.words.is_empty() && !options.words.is_empty() {
-        return Err(Error::Invalid(format!(
-            "the word list {:?} is empty",
-            options.words.join(",")
-        )));
+    if list.words.is_empty() && !entries.is_empty() {
+        let (title, entries) = (list.title(), entries.join(","));
+        return Err(Error::Invalid(format!("{title} {entries:?} is empty")));
     }
     Ok(list.words)
 }
 
 #[derive(Default)]
 struct WordList {
+    of_phrases: bool,
     words: Vec<ListedWord>,
     places: foldhash::HashMap<String, usize>,
 }
 
 impl WordList {
+    fn title(&self) -> &'static str {
+        match self.of_phrases {
+            true => "the list of phrases",
+            false => "the word list",
+        }
+    }
+
     fn add_file(&mut self, path: &Path, options: &ReadOptions) -> Result<()> {
         let is_typed = !table::EXTENSIONS.contains(&&*split_name(&file_name(path)).1);
+        let phrase = if self.of_phrases { &PHRASE[..] } else { &[] };
         let known = if is_typed {
             Vec::new()
         } else {
-            [&WORD[..], &FORMS].concat()
+            [phrase, &WORD, &FORMS].concat()
         };
         let mut table = Table::read_beside(path, &known, options)?;
         // A typed list may well hold the word "term", so only a plain first line is its header.
         let is_header = |row: &Row| {
-            find_column(&row.cells[..1], &["word", "words", "lemma", "target words"]).is_some()
+            let names = [phrase, &["word", "words", "lemma", "target words"]].concat();
+            find_column(&row.cells[..1], &names).is_some()
         };
         if is_typed && table.rows.first().is_some_and(is_header) {
             table.header = table.rows.remove(0).cells;
         }
-        let Some(word) = table.column(&WORD) else {
+        let Some(word) = table.column(&[phrase, &WORD].concat()) else {
             return self.add_lines(&table, is_typed);
         };
         let forms = table.column(&FORMS);
@@ -152,7 +180,11 @@ impl WordList {
             return Ok(());
         }
         if word_spans(&name).next().is_none() || name.len() > 200 {
-            return Err(format!("{} in the word list is not a word", excerpt(&name)));
+            return Err(format!(
+                "{} in {} is not a word",
+                excerpt(&name),
+                self.title()
+            ));
         }
         let place = *self.places.entry(name.clone()).or_insert(self.words.len());
         if place == self.words.len() {

@@ -3,6 +3,7 @@
 
 use std::fmt;
 
+use sensedrift_corpus::safe_cell;
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
@@ -81,7 +82,7 @@ impl Cell {
     fn in_file(&self, kind: Kind) -> String {
         match (self, kind) {
             (Self::Missing, _) => String::new(),
-            (Self::Text(text), _) => inert(text),
+            (Self::Text(text), _) => safe_cell(text).into_owned(),
             (Self::Whole(count), _) => count.to_string(),
             (Self::Number(value), Kind::Figure) => format!("{value:.3}").replace("-0.000", "0.000"),
             (Self::Number(value), Kind::Score) => format!("{value:.6}"),
@@ -93,6 +94,7 @@ impl Cell {
     fn on_screen(&self, kind: Kind) -> String {
         match (self, kind) {
             (Self::Missing, _) if !kind.is_text() => "-".into(),
+            (Self::Text(text), _) => inert(text),
             (Self::Whole(flag), Kind::Flag) => if *flag == 1 { "yes" } else { "no" }.into(),
             (Self::Number(value), Kind::Score) => format!("{value:.2}"),
             _ => self.in_file(kind),
@@ -217,7 +219,7 @@ impl Table {
         let header = self
             .columns
             .iter()
-            .map(|column| inert(&column.name))
+            .map(|column| write(&Cell::from(&column.name), Kind::Text))
             .collect();
         let cells = move |row: &Vec<Cell>| {
             row.iter()

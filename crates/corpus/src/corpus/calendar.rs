@@ -5,6 +5,7 @@ use crate::error::Result;
 use crate::formats::{self, Body, Heading, Sink};
 use crate::input::{Input, Source};
 use crate::periods::Calendar;
+use crate::selection::{Seen, Selection};
 use crate::skips::Skips;
 use crate::watch::Watch;
 
@@ -17,6 +18,7 @@ pub(super) fn read_dates(
 ) -> Result<Calendar> {
     let mut dates = Dates {
         placer: Placer::new(rules, source),
+        selection: rules.selection,
         token_columns,
         watch,
         calendar: Calendar::default(),
@@ -29,6 +31,7 @@ pub(super) fn read_dates(
 
 struct Dates<'a> {
     placer: Placer<'a>,
+    selection: &'a Selection,
     token_columns: &'a [String],
     watch: &'a Watch<'a>,
     calendar: Calendar,
@@ -42,6 +45,11 @@ impl Sink for Dates<'_> {
         self.watch.check()?;
         if heading.name.is_none() || heading.name != self.last_name {
             let described = self.placer.describe(&mut heading, &mut Skips::default())?;
+            let seen = &mut Seen::default();
+            let values = self.placer.values(&heading, &described, seen);
+            if self.selection.admit(&values, seen).is_none() {
+                return Ok(false);
+            }
             // A document that names its own group is not to be divided by its date.
             let is_free = described.group.as_deref() == self.folder;
             let date = described.date.and_then(|dated| dated.date);

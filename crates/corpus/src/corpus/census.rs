@@ -8,6 +8,7 @@ use super::placing::DateSource;
 use crate::error::{Error, Result};
 use crate::options::ReadOptions;
 use crate::periods::Years;
+use crate::selection::Seen;
 use crate::skips::Skips;
 
 /// How many of the readers' choices are reported.
@@ -18,6 +19,7 @@ const CHOICES: usize = 20;
 pub(crate) struct Census {
     pub documents: BTreeMap<String, u64>,
     pub skips: Skips,
+    pub seen: Seen,
     pub(super) years: Years,
     pub(super) date_sources: BTreeSet<DateSource>,
     pub(super) has_rows: bool,
@@ -32,6 +34,7 @@ impl Census {
             *self.documents.entry(period).or_default() += count;
         }
         self.skips.merge(other.skips);
+        self.seen.merge(other.seen);
         self.years.merge(other.years);
         self.date_sources.extend(other.date_sources);
         self.has_rows |= other.has_rows;

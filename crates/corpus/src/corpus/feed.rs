@@ -16,6 +16,7 @@ use crate::fields::{Fields, plain_cell};
 use crate::formats::{Body, CHUNK_BYTES, Heading, Sink};
 use crate::input::Source;
 use crate::limits;
+use crate::selection::{FILTERED, Labels};
 use crate::table::name_key;
 use crate::table::names::GROUP;
 use crate::watch::Watch;
@@ -31,6 +32,7 @@ pub(crate) struct Origin {
     pub key: u64,
     pub has_group: bool,
     pub fields: Fields,
+    pub labels: Labels,
 }
 
 pub(crate) struct Chunk {
@@ -108,7 +110,7 @@ impl<'a, 'b> Feed<'a, 'b> {
         if current.offset == 0 && !current.is_explained {
             self.census
                 .skips
-                .add("empty documents", &current.origin.name);
+                .add_file("empty documents", &current.origin.name);
         }
         if let Some(identity) = current.identity.filter(|_| current.offset > 0) {
             self.earlier
@@ -143,6 +145,7 @@ impl<'a, 'b> Feed<'a, 'b> {
         let is_same = |current: &&mut Current| {
             let own = &current.origin;
             current.identity.is_some()
+                && own.labels == next.labels
                 && (&own.name, &own.period, &own.date) == (&next.name, &next.period, &next.date)
         };
         let Some(current) = self.current.as_mut().filter(is_same) else {
@@ -251,18 +254,23 @@ impl Sink for Feed<'_, '_> {
         self.census.has_rows |= heading.is_row;
         self.census.has_listed |= described.is_listed;
         let placing = described.placing(self.source.input);
-        let period = match self.rules.periods.place(placing) {
-            Ok(period) => period,
+        let (selection, seen) = (self.rules.selection, &mut self.census.seen);
+        let values = self.placer.values(&heading, &described, seen);
+        let labels = selection.admit(&values, seen).ok_or(FILTERED);
+        let placed = labels.and_then(|labels| Ok((labels, self.rules.periods.place(placing)?)));
+        let (labels, period) = match placed {
+            Ok(placed) => placed,
             Err(reason) => {
                 self.end_document()?;
                 let line = heading.line.map(|line| format!(", line {line}"));
                 let place = self.source.label() + &line.unwrap_or_default();
                 self.census
                     .skips
-                    .add(&format!("documents {reason}"), placing.describe(&place));
+                    .add_file(&format!("documents {reason}"), placing.describe(&place));
                 return Ok(false);
             }
         };
+        selection.enrol(&values, &mut self.census.seen)?;
         let date = described.date.as_ref().and_then(|dated| dated.date);
         self.census
             .date_sources
@@ -275,6 +283,7 @@ impl Sink for Feed<'_, '_> {
             key: 0,
             has_group: described.group.is_some(),
             fields: described.fields,
+            labels,
         };
         if heading.is_row && self.continues(&origin) {
             return Ok(true);
@@ -338,6 +347,13 @@ impl Sink for Feed<'_, '_> {
             current.is_explained = true;
         }
         self.census.skips.add(reason, example);
+    }
+
+    fn skip_file(&mut self, reason: &str, name: String) {
+        if let Some(current) = &mut self.current {
+            current.is_explained = true;
+        }
+        self.census.skips.add_file(reason, name);
     }
 
     fn note(&mut self, choice: String) {

@@ -22,6 +22,7 @@ use crate::listing::Listing;
 use crate::options::ReadOptions;
 use crate::periods::{Calendar, Periods};
 use crate::sample::Period;
+use crate::selection::{Exclusions, Selection};
 pub(crate) use crate::sync::lock;
 use crate::text::Spelling;
 use crate::watch::{Progress, Watch};
@@ -42,6 +43,8 @@ pub(crate) struct Corpus {
     pub periods: Periods,
     pub traits: Traits,
     pub spelling: Spelling,
+    pub selection: Selection,
+    pub exclusions: Exclusions,
     input_names: Vec<String>,
     metadata: Metadata,
     naming: Option<Naming>,
@@ -69,11 +72,15 @@ impl Corpus {
             input_names: listing.input_names,
             traits: Traits::default(),
             spelling: Spelling::default(),
+            selection: Selection::of(options)?,
+            exclusions: Exclusions::default(),
             naming: None,
             period_choice: None,
         };
         if corpus.periods.are_spans() || options.dates_from.is_some() {
             corpus.naming = Some(corpus.compare_names());
+        } else if options.is_pooled() {
+            corpus.naming = Some(corpus.compare_names()).filter(|naming| naming.is_dated);
         }
         Ok(corpus)
     }
@@ -156,6 +163,7 @@ impl Corpus {
             options: &self.options,
             periods: &self.periods,
             metadata: &self.metadata,
+            selection: &self.selection,
             naming: self.naming.as_ref(),
             input_names: &self.input_names,
         }
@@ -222,6 +230,7 @@ impl Corpus {
                 .try_reduce(Census::default, |mut all, more| {
                     all.merge(more);
                     limits::check_periods(all.documents.len())?;
+                    all.seen.check_groups()?;
                     Ok(all)
                 })?;
         Ok((std::mem::take(&mut lock(&states)), census))

@@ -11,6 +11,7 @@ use crate::formats::Heading;
 use crate::input::Source;
 use crate::options::{DatesFrom, ReadOptions};
 use crate::periods::{Periods, Placing};
+use crate::selection::{Seen, Selection};
 use crate::skips::Skips;
 
 /// What is settled for a whole corpus before any document is placed.
@@ -19,6 +20,7 @@ pub(super) struct Rules<'a> {
     pub options: &'a ReadOptions,
     pub periods: &'a Periods,
     pub metadata: &'a Metadata,
+    pub selection: &'a Selection,
     /// Absent unless dates are asked for: only then is a number in a name taken for one.
     pub naming: Option<&'a Naming>,
     pub input_names: &'a [String],
@@ -87,6 +89,8 @@ pub(super) struct Placer<'a> {
     named: Option<Result<Option<Found>, String>>,
     /// How many more of the identifiers so far had a date than had none.
     dated_identifiers: i64,
+    /// The name of the document in the row before, and its values in the selection's columns.
+    row_before: (Option<String>, Vec<Option<String>>),
 }
 
 impl<'a> Placer<'a> {
@@ -96,6 +100,7 @@ impl<'a> Placer<'a> {
             source,
             named: None,
             dated_identifiers: 0,
+            row_before: Default::default(),
         }
     }
 
@@ -143,6 +148,46 @@ impl<'a> Placer<'a> {
         })
     }
 
+    /// The document's values in the columns that the options name.
+    pub fn values(
+        &mut self,
+        heading: &Heading,
+        described: &Described,
+        seen: &mut Seen,
+    ) -> Vec<Option<String>> {
+        if self.rules.selection.is_empty() {
+            return Vec::new();
+        }
+        let dated = described.date.as_ref();
+        let year = dated.and_then(|dated| Some(dated.date?.first_year().to_string()));
+        let implied = [
+            (
+                "document",
+                heading.name.as_deref().or(Some(&self.source.name)),
+            ),
+            ("folder", self.source.top_folder()),
+            ("date", dated.map(|dated| &*dated.written)),
+            ("year", year.as_deref()),
+        ];
+        let mut values = self
+            .rules
+            .selection
+            .values(&described.fields, &implied, seen);
+        // A value may be written on a document's first row alone.
+        if heading.is_row && heading.name.is_some() {
+            let (name, before) = std::mem::take(&mut self.row_before);
+            for (value, before) in values
+                .iter_mut()
+                .zip(before)
+                .filter(|_| name == heading.name)
+            {
+                *value = value.take().or(before);
+            }
+            self.row_before = (heading.name.clone(), values.clone());
+        }
+        values
+    }
+
     fn own_date(&mut self, heading: &Heading, skips: &mut Skips) -> Result<Option<Dated>> {
         let options = self.rules.options;
         let written = heading
@@ -184,6 +229,8 @@ impl<'a> Placer<'a> {
             (None, Ok(Some(found))) => return Ok(Some(from_name(found))),
             (None, Ok(None)) if options.dates_from.is_some() => return Ok(None),
             (None, Ok(None)) => return Ok(own.or_else(|| self.identifier_date(heading))),
+            // With one period no date is needed, so a doubtful one stops nothing.
+            (None, Err(_)) if options.is_pooled() => return Ok(own),
             (None, Err(conflict)) => return Err(self.conflict(&conflict)),
         };
         let is_posthumous = |date: Date| heading.died.is_some_and(|died| date.first_year() > died);
@@ -194,7 +241,7 @@ impl<'a> Placer<'a> {
         if is_vaguer || (is_doubtful && !header.overlaps(found.date)) {
             return Ok(Some(from_name(found)));
         }
-        if years(header).overlaps(years(found.date)) {
+        if years(header).overlaps(years(found.date)) || options.is_pooled() {
             return Ok(own);
         }
         let period = |date| {

@@ -10,6 +10,7 @@ use crate::input::{Input, Source};
 use crate::listing::Listing;
 use crate::options::ReadOptions;
 use crate::periods::Periods;
+use crate::selection::Exclusions;
 use crate::text::case::{capitalises_nouns, has_capital, is_cased};
 use crate::text::columns::{Columns, name_columns};
 use crate::text::language::detect_language;
@@ -82,6 +83,8 @@ impl Corpus {
             ));
         }
         corpus.spelling = Spelling::new(corpus.traits.language.as_deref(), options)?;
+        corpus.exclusions =
+            Exclusions::read(options, corpus.traits.language.as_deref(), &corpus.spelling)?;
         Ok(corpus)
     }
 

@@ -86,7 +86,7 @@ pub(crate) fn read(
         Ok(Format::Xml) => Some(Format::of_root(&xml::root(path, options)?)),
         Ok(format) => Some(format),
         Err(reason) => {
-            sink.skip(reason, source.label());
+            sink.skip_file(reason, source.label());
             None
         }
     };

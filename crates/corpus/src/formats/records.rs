@@ -48,7 +48,7 @@ pub(super) fn read(
         records.start(header, &mut first)
     })?;
     if records.columns.is_none() && first.is_empty() {
-        records.sink.skip("empty files", source.label());
+        records.sink.skip_file("empty files", source.label());
         return Ok(());
     }
     let lacks =
@@ -63,7 +63,7 @@ pub(super) fn read(
         let example = format!("{} ({})", source.label(), list_columns(&header));
         records
             .sink
-            .skip("tables with no text column (see --text-column)", example);
+            .skip_file("tables with no text column (see --text-column)", example);
         return Ok(());
     }
     match FactColumns::find(&header, options).missing(options) {

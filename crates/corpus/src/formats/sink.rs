@@ -41,6 +41,10 @@ pub(crate) trait Sink {
     fn begin(&mut self, heading: Heading) -> Result<bool>;
     fn push(&mut self, body: Body) -> Result<()>;
     fn skip(&mut self, reason: &str, example: String);
+    /// As [`Sink::skip`], for a whole file.
+    fn skip_file(&mut self, reason: &str, name: String) {
+        self.skip(reason, name);
+    }
     /// Tells the user, in a sentence, of something that the reader settled by itself.
     fn note(&mut self, choice: String);
     /// The columns that the survey found for files with a token on each line. Empty until then.

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::corpus::{Sentence, Traits};
 use crate::sample::{Form, Word};
+use crate::selection::{Groups, Labels};
 use crate::skips::Skips;
 use crate::targets::homographs::Homographs;
 use crate::targets::matcher::{Found, Standing};
@@ -17,10 +18,11 @@ use crate::text::case::Case;
 const DOUBTFUL_USES: u64 = 3;
 const DOUBTFUL_PART: u64 = 20;
 
-/// The occurrences of one spelling of a target in one period.
+/// The occurrences of one spelling of a target in one period, under one set of labels.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct FormTally {
     pub target: usize,
+    labels: Labels,
     standing: Standing,
     form: String,
     all: u64,
@@ -34,10 +36,11 @@ pub(super) struct FormTally {
 }
 
 impl FormTally {
-    pub fn new(found: &Found, form: &str) -> Self {
+    pub fn new(found: &Found, form: &str, labels: Labels) -> Self {
         Self {
             target: found.target,
             standing: found.standing,
+            labels,
             form: form.to_owned(),
             ..Self::default()
         }
@@ -123,6 +126,22 @@ impl Counts {
             let reason = "words with a possible form that was taken for another word";
             skips.add(reason, format!("{}: {forms}", target.name));
         }
+    }
+
+    pub fn by_group(&self, groups: &Groups) -> Vec<Vec<u64>> {
+        let counts = self.tallies.iter();
+        groups.tabulate(
+            self.periods,
+            counts.map(|(period, tally)| (tally.labels.group, *period, tally.all)),
+        )
+    }
+
+    pub fn by_stratum(&self) -> BTreeMap<u64, u64> {
+        let mut sums = BTreeMap::new();
+        for (_, tally) in &self.tallies {
+            *sums.entry(tally.labels.stratum).or_default() += tally.all;
+        }
+        sums
     }
 
     /// The target with its counts, and as yet no uses.

@@ -1,9 +1,10 @@
 //! From the sentences that were kept to the sample.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::counts::Counts;
+use super::draw::{draw, rank};
 use super::partial::{BACKGROUND, Kept, PartialSample, suits_background};
 use super::plan::{Scan, Shard};
 use super::reservoir::{Ticket, choose};
@@ -12,8 +13,10 @@ use crate::error::{Error, Result};
 use crate::input::Input;
 use crate::periods::group_key;
 use crate::sample::{
-    Annotation, ByteSpan, Document, Origin, Passage, Period, Sample, Use, UseDetails,
+    Annotation, ByteSpan, Document, Origin, Passage, Period, Sample, Use, UseDetails, Word,
 };
+use crate::selection::balance::{Strata, count_lone};
+use crate::selection::{Groups, Labels, number_strata};
 use crate::targets::homographs::Homographs;
 use crate::targets::matcher::{Matcher, Memo};
 use crate::text::language::detect_language;
@@ -22,6 +25,13 @@ use crate::watch::Watch;
 
 /// The fewest background sentences in a period that has them.
 const LEAST_BACKGROUND: usize = 150;
+
+/// What documents' labels stand for in the sample. Both are empty unless an option asks for them.
+#[derive(Default)]
+struct Numbering {
+    groups: Groups,
+    strata: HashMap<u64, u32>,
+}
 
 impl Scan {
     pub(crate) fn run(mut self, inputs: &[Input], watch: &Watch) -> Result<Sample> {
@@ -45,30 +55,53 @@ impl Scan {
             ..Sample::default()
         };
         let mut counts = vec![Counts::new(sample.periods.len()); targets.len()];
-        let mut sentences = Vec::new();
+        let (mut sentences, mut sizes) = (Vec::new(), Vec::new());
         for (index, period) in sample.periods.iter_mut().enumerate() {
             let part = partial
                 .periods
                 .remove(&group_key(&period.name))
                 .unwrap_or_default();
-            period.words = Some(part.words);
+            period.words = Some(part.words.iter().map(|(_, words)| words).sum());
+            sizes.extend(
+                part.words
+                    .into_iter()
+                    .map(|(labels, words)| (labels, index, words)),
+            );
             part.forms
                 .into_iter()
                 .for_each(|tally| counts[tally.target].add(index, tally));
             sentences.push(part.sentences);
         }
+        let numbering = self.number_labels(&mut sample, &partial.census, &sizes)?;
+        let skips = &mut partial.census.skips;
+        let mut by_stratum = Vec::new();
         let lexicon = self.lexicon(&Watch::default())?;
         let homographs = Homographs::new(&lexicon, &corpus.options, &corpus.spelling)?;
         for (target, mut counts) in targets.iter_mut().zip(counts) {
-            counts.settle_doubts(target, lexicon.case, &mut partial.census.skips);
-            sample
-                .words
-                .push(counts.into_word(target, lexicon.case, &homographs));
+            counts.settle_doubts(target, lexicon.case, skips);
+            by_stratum.push(counts.by_stratum());
+            sample.words.push(Word {
+                group_counts: counts.by_group(&numbering.groups),
+                ..counts.into_word(target, lexicon.case, &homographs)
+            });
         }
-        let matcher = self.matcher(&targets, &lexicon);
-        for (period, sentences) in sentences.into_iter().enumerate() {
-            self.add_period(&mut sample, period, sentences, &matcher);
+        let lone = self.draw_uses(
+            &mut sample,
+            &mut sentences,
+            &self.matcher(&targets, &lexicon),
+        );
+        for ((word, lone), counts) in sample.words.iter().zip(lone).zip(by_stratum) {
+            count_lone(
+                skips,
+                &word.name,
+                lone.iter().filter_map(|stratum| counts.get(stratum)).sum(),
+            );
         }
+        self.add_passages(&mut sample, sentences, &numbering);
+        corpus.exclusions.report(&partial.excluded, skips);
+        sample.left_out = (self.left_out.iter().cloned())
+            .chain(skips.take_files())
+            .collect();
         sample.drop_unused();
         sample
             .choices
@@ -79,6 +112,7 @@ impl Scan {
 
     /// The periods in order, each with its documents counted. None may be empty.
     pub(super) fn periods(&self, census: &Census) -> Result<Vec<Period>> {
+        self.corpus.selection.check(&census.seen)?;
         let mut documents: HashMap<String, u64> = HashMap::default();
         census
             .documents
@@ -115,44 +149,91 @@ impl Scan {
         names.into_iter().map(period).collect()
     }
 
-    /// Passages go in order of priority, so that not even their order depends on the files'.
-    fn add_period(
+    /// Gives the sample its groups. `sizes` has labels, each with a period and running words in it.
+    fn number_labels(
+        &self,
+        sample: &mut Sample,
+        census: &Census,
+        sizes: &[(Labels, usize, u64)],
+    ) -> Result<Numbering> {
+        let (options, mut numbering) = (&self.corpus.options, Numbering::default());
+        if options.by.is_some() {
+            let sizes = sizes
+                .iter()
+                .map(|&(labels, period, words)| (labels.group, period, words));
+            let groups = Groups::new(
+                &census.seen,
+                sizes.clone().map(|(group, _, words)| (group, words)),
+            );
+            let words = groups.tabulate(sample.periods.len(), sizes);
+            sample.groups =
+                groups.describe(|group| words[group].iter().copied().map(Some).collect());
+            numbering.groups = groups;
+        }
+        if let Some(column) = &options.balance {
+            let strata = sizes
+                .iter()
+                .map(|(labels, period, _)| (labels.stratum, *period));
+            numbering.strata = number_strata(column, strata)?;
+        }
+        Ok(numbering)
+    }
+
+    /// Gives the sample its uses and background, which point into each period's `sentences` in
+    /// turn. Returns the strata that `--balance` left out of each word.
+    fn draw_uses(
+        &self,
+        sample: &mut Sample,
+        sentences: &mut [Vec<Kept>],
+        matcher: &Matcher,
+    ) -> Vec<Vec<u64>> {
+        let (periods, max_uses) = (sample.periods.len(), self.max_uses());
+        let mut ranked: Vec<Strata<Use>> = vec![Strata::new(); sample.words.len()];
+        let mut first = 0;
+        for (period, sentences) in sentences.iter_mut().enumerate() {
+            // Passages go in order of priority, so that not even their order depends on the files'.
+            sentences.par_sort_unstable_by(|a, b| {
+                a.ticket()
+                    .cmp(&b.ticket())
+                    .then_with(|| a.place().cmp(&b.place()))
+            });
+            sentences.dedup_by_key(|kept| (kept.ticket(), kept.origin.labels.stratum));
+            let (candidates, background) =
+                find_again(sentences, first, matcher, ranked.len(), &self.corpus);
+            ranked
+                .par_iter_mut()
+                .zip(candidates)
+                .for_each(|(strata, uses)| {
+                    for (stratum, uses) in rank(&uses, sentences, first, max_uses) {
+                        strata
+                            .entry(stratum)
+                            .or_insert_with(|| vec![Vec::new(); periods])[period] = uses;
+                    }
+                });
+            self.add_background(sample, period, sentences, first, background);
+            first += sentences.len() as u32;
+        }
+        let options = &self.corpus.options;
+        let balanced = options.balance.as_ref().map(|_| (max_uses, options.seed));
+        let add = |(word, strata): (&mut Word, Strata<Use>)| {
+            let (uses, lone) = draw(strata, &word.name, balanced);
+            word.uses = uses;
+            lone
+        };
+        sample.words.par_iter_mut().zip(ranked).map(add).collect()
+    }
+
+    /// `background` holds the passages that are fit for it.
+    fn add_background(
         &self,
         sample: &mut Sample,
         period: usize,
-        mut sentences: Vec<Kept>,
-        matcher: &Matcher,
+        sentences: &[Kept],
+        first: u32,
+        mut background: Vec<u32>,
     ) {
-        sentences.par_sort_unstable_by(|a, b| {
-            a.ticket()
-                .cmp(&b.ticket())
-                .then_with(|| a.place().cmp(&b.place()))
-        });
-        sentences.dedup_by_key(|kept| kept.ticket());
-        let first = sample.passages.len() as u32;
-        let tickets: Vec<Ticket> = sentences.iter().map(Kept::ticket).collect();
-        let (candidates, background) =
-            find_again(&sentences, first, matcher, sample.words.len(), &self.corpus);
-        let ticket_of = |passage: u32| tickets[(passage - first) as usize];
-        sample
-            .words
-            .par_iter_mut()
-            .zip(candidates)
-            .for_each(|(word, uses)| {
-                let by_sentence: Vec<&[Use]> =
-                    uses.chunk_by(|a, b| a.passage == b.passage).collect();
-                let tickets: Vec<Ticket> = by_sentence
-                    .iter()
-                    .map(|uses| ticket_of(uses[0].passage))
-                    .collect();
-                let chosen = choose(&tickets, self.max_uses())
-                    .into_iter()
-                    .flat_map(|index| by_sentence[index]);
-                let mut chosen: Vec<Use> = chosen.take(self.max_uses()).cloned().collect();
-                chosen.sort_by_key(|word_use| (word_use.passage, word_use.span));
-                word.uses.reserve_exact(chosen.len());
-                word.uses.extend(chosen);
-            });
+        let ticket_of = |passage: u32| sentences[(passage - first) as usize].ticket();
+        background.dedup_by_key(|passage| ticket_of(*passage));
         let tickets: Vec<Ticket> = background
             .iter()
             .map(|&passage| ticket_of(passage))
@@ -173,37 +254,47 @@ impl Scan {
             *language = detect_language(&texts).or(language.take());
         }
         sample.background.extend(chosen);
-        self.add_passages(sample, period, sentences);
     }
 
-    fn add_passages(&self, sample: &mut Sample, period: usize, sentences: Vec<Kept>) {
-        let mut documents: HashMap<(String, Option<String>), u32> = HashMap::default();
-        let first = sample.passages.len() as u32;
-        let uses = sample.words.iter().flat_map(|word| {
-            word.uses
-                .iter()
-                .rev()
-                .map(|word_use| word_use.passage)
-                .take_while(|&passage| passage >= first)
-        });
-        let sampled: HashSet<u32> = uses.chain(sample.background.iter().copied()).collect();
-        for (kept, passage) in sentences.into_iter().zip(first..) {
+    fn add_passages(&self, sample: &mut Sample, sentences: Vec<Vec<Kept>>, numbering: &Numbering) {
+        let mut documents: HashMap<(usize, String, Option<String>, Labels), u32> =
+            HashMap::default();
+        let mut sampled = vec![false; sentences.iter().map(Vec::len).sum()];
+        let uses = sample.words.iter().flat_map(|word| &word.uses);
+        for &passage in uses
+            .map(|word_use| &word_use.passage)
+            .chain(&sample.background)
+        {
+            sampled[passage as usize] = true;
+        }
+        let sentences = (sentences.into_iter().enumerate())
+            .flat_map(|(period, sentences)| sentences.into_iter().map(move |kept| (period, kept)));
+        for ((period, kept), is_sampled) in sentences.zip(sampled) {
             // Which other sentences were kept depends on the shards, and must leave no trace.
-            if !sampled.contains(&passage) {
+            if !is_sampled {
                 sample.passages.push(Passage::default());
                 continue;
             }
             let origin = &kept.origin;
-            let key = (origin.name.clone(), origin.date.clone());
-            let document = *documents.entry(key).or_insert_with_key(|(name, date)| {
-                sample.documents.push(Document {
-                    name: name.clone(),
-                    date: date.clone(),
-                    period: period as u32,
-                    fields: origin.fields.clone(),
+            let key = (
+                period,
+                origin.name.clone(),
+                origin.date.clone(),
+                origin.labels,
+            );
+            let document = *documents
+                .entry(key)
+                .or_insert_with_key(|(_, name, date, labels)| {
+                    sample.documents.push(Document {
+                        name: name.clone(),
+                        date: date.clone(),
+                        period: period as u32,
+                        fields: origin.fields.clone(),
+                        group: numbering.groups.index(labels.group),
+                        stratum: numbering.strata.get(&labels.stratum).copied(),
+                    });
+                    sample.documents.len() as u32 - 1
                 });
-                sample.documents.len() as u32 - 1
-            });
             // The rows of one document may differ.
             let fields = &mut sample.documents[document as usize].fields;
             fields.retain(|name, value| origin.fields.get(name) == Some(value));
@@ -248,7 +339,9 @@ fn find_again(
     for (kept, passage) in sentences.iter().zip(first..) {
         let sentence = kept.as_sentence(&mut words);
         background.extend(suits_background(&sentence).then_some(passage));
-        for found in matcher.find(&sentence, &mut memo) {
+        let phrases = corpus.exclusions.find(sentence.text);
+        let found = matcher.find(&sentence, &mut memo).iter();
+        for found in found.filter(|found| !phrases.hold(found.span)) {
             let mut details = sentence.tags.map(|tags| {
                 let (first, last) = (&tags.words[found.words.0], &tags.words[found.words.1]);
                 Box::new(UseDetails {

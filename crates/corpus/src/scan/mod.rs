@@ -1,6 +1,7 @@
 //! Scanning a corpus, on one machine or in shards.
 
 mod counts;
+mod draw;
 mod finish;
 mod partial;
 mod plan;

@@ -15,6 +15,7 @@ use crate::error::Result;
 use crate::input::Input;
 use crate::periods::group_key;
 use crate::sample::ByteSpan;
+use crate::selection::{Excluded, Labels};
 use crate::targets::matcher::{Matcher, Memo, Standing};
 use crate::watch::Watch;
 
@@ -25,13 +26,15 @@ pub(super) const BACKGROUND: usize = 1200;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct PartialSample {
     pub(super) census: Census,
+    pub(super) excluded: Excluded,
     /// By [`group_key`].
     pub(super) periods: BTreeMap<String, PeriodPart>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct PeriodPart {
-    pub words: u64,
+    /// Running words. Labels may be listed more than once.
+    pub words: Vec<(Labels, u64)>,
     /// A form may be listed more than once.
     pub forms: Vec<FormTally>,
     pub sentences: Vec<Kept>,
@@ -126,13 +129,17 @@ impl Eq for Held {}
 
 /// A period's reservoirs, shared by all threads: for each target its own and one for its rival
 /// spellings, then the background's.
-type Reservoirs = Arc<Vec<Mutex<Reservoir<Held>>>>;
+type Reservoirs = Arc<Vec<Mutex<ByStratum>>>;
+
+/// Each stratum is sampled on its own, so that a small one is not starved.
+type ByStratum = BTreeMap<u64, Reservoir<Held>>;
 
 #[derive(Default)]
 struct Worker {
     memo: Memo,
+    excluded: Excluded,
     /// By the period's name as written.
-    periods: HashMap<String, WorkerPeriod>,
+    periods: HashMap<(String, Labels), WorkerPeriod>,
 }
 
 struct WorkerPeriod {
@@ -144,9 +151,10 @@ struct WorkerPeriod {
 impl PartialSample {
     pub fn merge(&mut self, other: PartialSample) {
         self.census.merge(other.census);
+        self.excluded.merge(other.excluded);
         for (period, part) in other.periods {
             let own = self.periods.entry(period).or_default();
-            own.words += part.words;
+            own.words.extend(part.words);
             own.forms.extend(part.forms);
             own.sentences.extend(part.sentences);
         }
@@ -161,8 +169,7 @@ impl Scan {
         let matcher = self.matcher(targets, &lexicon);
         let shared: Mutex<BTreeMap<String, Reservoirs>> = Mutex::default();
         let new_period = |name: &str| {
-            let sizes = std::iter::repeat_n(self.max_uses(), 2 * targets.len()).chain([BACKGROUND]);
-            let new = || Arc::new(sizes.map(|size| Mutex::new(Reservoir::new(size))).collect());
+            let new = || Arc::new((0..=2 * targets.len()).map(|_| Mutex::default()).collect());
             let reservoirs = lock(&shared)
                 .entry(group_key(name))
                 .or_insert_with(new)
@@ -178,26 +185,36 @@ impl Scan {
             |worker: &mut Worker, chunk| {
                 let period = worker
                     .periods
-                    .entry(chunk.origin.period.clone())
-                    .or_insert_with_key(|name| new_period(name));
+                    .entry((chunk.origin.period.clone(), chunk.origin.labels))
+                    .or_insert_with_key(|(name, _)| new_period(name));
                 self.corpus.sentences(chunk, |sentence| {
-                    self.offer(sentence, chunk, &matcher, &mut worker.memo, period)
+                    self.offer(
+                        sentence,
+                        chunk,
+                        &matcher,
+                        &mut worker.memo,
+                        &mut worker.excluded,
+                        period,
+                    )
                 });
             },
         )?;
         let mut partial = PartialSample {
             census,
-            periods: BTreeMap::new(),
+            ..PartialSample::default()
         };
-        for (name, period) in workers.into_iter().flat_map(|worker| worker.periods) {
-            let part = partial.periods.entry(group_key(&name)).or_default();
-            part.words += period.words;
-            part.forms.extend(period.forms.into_values());
+        for worker in workers {
+            partial.excluded.merge(worker.excluded);
+            for ((name, labels), period) in worker.periods {
+                let part = partial.periods.entry(group_key(&name)).or_default();
+                part.words.push((labels, period.words));
+                part.forms.extend(period.forms.into_values());
+            }
         }
         for (key, reservoirs) in std::mem::take(&mut *lock(&shared)) {
-            let held = reservoirs.iter().flat_map(|reservoir| {
-                std::mem::replace(&mut *lock(reservoir), Reservoir::new(1)).into_items()
-            });
+            let held = (reservoirs.iter())
+                .flat_map(|strata| std::mem::take(&mut *lock(strata)).into_values())
+                .flat_map(Reservoir::into_items);
             // The last reservoir to let go of a sentence hands it over. One that drops it instead
             // must not be the last, so all are pruned first.
             let held: Vec<Held> = held.collect();
@@ -218,6 +235,7 @@ impl Scan {
         chunk: &Chunk,
         matcher: &Matcher,
         memo: &mut Memo,
+        excluded: &mut Excluded,
         period: &mut WorkerPeriod,
     ) {
         period.words += sentence.words.len() as u64;
@@ -227,7 +245,7 @@ impl Scan {
             document: chunk.origin.key,
         };
         let mut held = None;
-        let mut offer = |reservoir: &Mutex<Reservoir<Held>>| {
+        let mut offer = |strata: &Mutex<ByStratum>, stratum: u64, size: usize| {
             let keep = || {
                 Held(Arc::new(Kept {
                     priority,
@@ -239,19 +257,32 @@ impl Scan {
                     is_cased: sentence.is_cased,
                 }))
             };
-            lock(reservoir).offer(ticket, || held.get_or_insert_with(keep).clone());
+            lock(strata)
+                .entry(stratum)
+                .or_insert_with(|| Reservoir::new(size))
+                .offer(ticket, || held.get_or_insert_with(keep).clone());
         };
+        let (labels, size) = (chunk.origin.labels, self.max_uses());
+        let mut phrases = None;
         for found in matcher.find(sentence, memo) {
+            let phrases = phrases.get_or_insert_with(|| self.corpus.exclusions.find(sentence.text));
+            if found.standing != Standing::Rejected && excluded.takes(phrases, found.span) {
+                continue;
+            }
             let form = &sentence.text[found.span.range()];
             let tally = period.forms.entry((
                 found.target,
                 xxh3_64_with_seed(form.as_bytes(), found.standing as u64),
             ));
-            let tally = tally.or_insert_with(|| FormTally::new(found, form));
+            let tally = tally.or_insert_with(|| FormTally::new(found, form, labels));
             tally.count(sentence, found, &self.corpus.traits);
             match found.standing {
-                Standing::Own => offer(&period.reservoirs[2 * found.target]),
-                Standing::Rival => offer(&period.reservoirs[2 * found.target + 1]),
+                Standing::Own => offer(&period.reservoirs[2 * found.target], labels.stratum, size),
+                Standing::Rival => offer(
+                    &period.reservoirs[2 * found.target + 1],
+                    labels.stratum,
+                    size,
+                ),
                 Standing::Rejected => {}
             }
         }
@@ -260,7 +291,7 @@ impl Scan {
             .last()
             .filter(|_| suits_background(sentence))
         {
-            offer(background);
+            offer(background, Labels::default().stratum, BACKGROUND);
         }
     }
 }

@@ -7,6 +7,7 @@ use crate::error::{Error, Result};
 use crate::input::Input;
 use crate::listing::Listing;
 use crate::options::ReadOptions;
+use crate::sample::LeftOut;
 use crate::skips::Skips;
 use crate::targets::discovery::discover;
 use crate::targets::lexicon::{Lexicon, Method};
@@ -32,6 +33,9 @@ pub struct Scan {
     targets: Option<Vec<Target>>,
     pub(super) skips: Skips,
     pub(super) choices: Vec<String>,
+    /// The words that discovery passed over. Other machines have no use for them.
+    #[serde(skip)]
+    pub(super) left_out: Vec<LeftOut>,
     /// Whether any word's forms are left to a dictionary.
     wants_dictionary: bool,
 }
@@ -99,6 +103,7 @@ impl Scan {
             corpus,
             skips,
             choices,
+            left_out: Vec::new(),
             wants_dictionary,
         })
     }
@@ -120,7 +125,7 @@ impl Scan {
             &self.pass("Counting words", shard, inputs, watch),
             |vocabulary: &mut Vocabulary, chunk| {
                 let tokens = vocabulary.of_period(&chunk.origin.period);
-                corpus.sentences(chunk, |sentence| tokens.count(sentence, &corpus.traits));
+                corpus.sentences(chunk, |sentence| tokens.count(sentence, corpus));
             },
         )?;
         let mut counts = WordCounts::default();
@@ -132,13 +137,14 @@ impl Scan {
 
     /// Makes targets of the words that are frequent enough, given the counts of all shards.
     pub fn choose_words(&mut self, counts: &WordCounts) -> Result<()> {
-        self.targets = Some(discover(
+        let (targets, left_out) = discover(
             &counts.0,
             &self.corpus,
             &self.lexicon(&Watch::default())?,
             self.min_uses(),
             &mut self.skips,
-        )?);
+        )?;
+        (self.targets, self.left_out) = (Some(targets), left_out);
         Ok(())
     }
 

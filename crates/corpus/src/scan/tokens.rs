@@ -10,6 +10,7 @@ use crate::input::Input;
 use crate::options::ReadOptions;
 use crate::periods::group_key;
 use crate::sample::{Period, Skipped};
+use crate::selection::Excluded;
 use crate::targets::matcher::{Memo, Standing};
 use crate::watch::Watch;
 
@@ -38,6 +39,14 @@ pub fn visit_sentences(
     let needs_corpus = || {
         Error::Invalid("this method needs whole corpora, and the input is a table of uses".into())
     };
+    for (option, column) in [("--by", &options.by), ("--balance", &options.balance)] {
+        if column.is_some() {
+            return Err(Error::no_effect(
+                option,
+                "this method takes each period's text as a whole",
+            ));
+        }
+    }
     let mut scan = Scan::plan(inputs, options, watch)?.ok_or_else(needs_corpus)?;
     scan.choose_words_here(inputs, watch)?;
     let (corpus, targets) = (&scan.corpus, scan.targets()?);
@@ -45,6 +54,7 @@ pub fn visit_sentences(
     let (matcher, mut memo) = (scan.matcher(targets, &lexicon), Memo::default());
     // Each period's number and running words.
     let mut seen: HashMap<String, (usize, u64)> = HashMap::default();
+    let mut excluded = Excluded::default();
     let mut census = corpus.scan_in_order(
         &scan.pass("Reading texts", Shard::WHOLE, inputs, watch),
         |chunk| {
@@ -54,9 +64,12 @@ pub fn visit_sentences(
                 .or_insert((next, 0));
             corpus.sentences(chunk, |sentence| {
                 *running += sentence.words.len() as u64;
+                let phrases = corpus.exclusions.find(sentence.text);
                 let found = matcher.find(sentence, &mut memo).iter();
                 let mut found = found
-                    .filter(|found| found.standing == Standing::Own)
+                    .filter(|found| {
+                        found.standing == Standing::Own && !excluded.takes(&phrases, found.span)
+                    })
                     .peekable();
                 let mut tokens: Vec<Cow<str>> = Vec::with_capacity(sentence.words.len());
                 let mut covered = 0;
@@ -65,7 +78,8 @@ pub fn visit_sentences(
                         tokens.push(Cow::from(&targets[found.target].name));
                         covered = covered.max(found.words.1 + 1);
                     }
-                    if index >= covered {
+                    // Left in, a word of an excluded phrase would pass for the target.
+                    if index >= covered && !phrases.hold(sentence.words[index]) {
                         let token = sentence
                             .lemma(index)
                             .unwrap_or_else(|| sentence.word(index));
@@ -85,6 +99,7 @@ pub fn visit_sentences(
             });
         },
     )?;
+    corpus.exclusions.report(&excluded, &mut census.skips);
     census.skips.merge(scan.skips.clone());
     let numbered = |period: Period| {
         let (number, words) = seen[&group_key(&period.name)];

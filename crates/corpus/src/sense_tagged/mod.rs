@@ -12,7 +12,9 @@ use crate::options::ReadOptions;
 use crate::sample::Sample;
 use crate::watch::Watch;
 
+pub(crate) use tagged::read_text;
 pub use tagged::{SenseTag, Tagged, TaggedText};
+pub(crate) use wordnet::synset_examples;
 
 /// Reads SemCor, WordNet's database folder, or use tables with a `cluster` or `sense` column.
 pub fn read(path: &Path, options: &ReadOptions, watch: &Watch) -> Result<Tagged> {

@@ -32,6 +32,6 @@ pub struct Tagged {
     pub untagged: u64,
 }
 
-pub(super) fn read_text(path: &Path) -> Result<String> {
+pub(crate) fn read_text(path: &Path) -> Result<String> {
     std::fs::read_to_string(path).map_err(|cause| Error::io(path.display(), cause))
 }

@@ -44,7 +44,7 @@ pub(super) fn read(folder: &Path) -> Result<Tagged> {
         {
             let (class, members) = members(line, part_of_speech, &synsets)
                 .ok_or_else(|| Error::at_line(path.display(), number, "this is not a synset"))?;
-            for example in line.split('"').skip(1).step_by(2) {
+            for example in synset_examples(line) {
                 let found = members
                     .iter()
                     .find_map(|member| Some((member, find(&member.lemma, example)?)));
@@ -68,6 +68,10 @@ pub(super) fn read(folder: &Path) -> Result<Tagged> {
         }
     }
     Ok(tagged)
+}
+
+pub(crate) fn synset_examples(line: &str) -> impl Iterator<Item = &str> {
+    line.split('"').skip(1).step_by(2)
 }
 
 /// A synset's lexicographer file and words. `synsets` holds each line by its offset.

@@ -10,7 +10,9 @@ use super::target::{Key, Target};
 use super::vocabulary::{Tally, Vocabulary};
 use crate::corpus::Corpus;
 use crate::error::{Error, Result};
-use crate::skips::Skips;
+use crate::limits;
+use crate::sample::{LeftOut, LeftOutKind};
+use crate::skips::{EXAMPLES, Skips};
 use crate::text::case::HYPHENS;
 use crate::text::function_words::FunctionWords;
 use crate::text::words::is_unspaced;
@@ -23,13 +25,14 @@ const NAME_SHARE: f64 = 0.8;
 const RISE: f64 = 20.0;
 
 /// The words with `min_uses` in two periods, or in one if they appeared or vanished, in alphabetical order.
+/// The others come second, commonest first.
 pub(crate) fn discover(
     vocabulary: &Vocabulary,
     corpus: &Corpus,
     lexicon: &Lexicon,
     min_uses: usize,
     skips: &mut Skips,
-) -> Result<Vec<Target>> {
+) -> Result<(Vec<Target>, Vec<LeftOut>)> {
     let (traits, periods, tokens) = (&corpus.traits, vocabulary.periods(), vocabulary.tokens());
     let is_compound = |token: &str| !traits.tokenised && token.contains(HYPHENS);
     let count = |wanted: &dyn Fn(&str) -> bool| {
@@ -67,18 +70,19 @@ pub(crate) fn discover(
     };
     // Words with a hyphen between them are one word only if they are also written as one.
     groups.retain(|group| !group.family.iter().all(|(token, _)| is_compound(token)));
-    let mut targets = BTreeMap::new();
+    let (mut targets, mut passed) = (BTreeMap::new(), Vec::new());
     for group in join_spellings(groups, lexicon, periods) {
         let tallies = (0..periods).map(|period| group.tally(period));
         let frequent: Vec<Tally> = tallies
             .filter(|tally| tally.all >= min_uses as u64)
             .collect();
+        let count = (0..periods).map(|period| group.tally(period).all).sum();
         if frequent.is_empty() || (frequent.len() < periods.min(2) && !comes_or_goes(&group)) {
-            skips.add("words that are too rare to compare", group.name);
+            passed.push((count, group.name, Passed::Rare));
         } else if group.is_function {
-            skips.add("function words and numbers", group.name);
+            passed.push((count, group.name, Passed::Function));
         } else if is_name(&frequent) {
-            skips.add("words that are names in every period", group.name);
+            passed.push((count, group.name, Passed::Name));
         } else {
             let (lemma, class) = split_tag(&group.name);
             let target = targets.entry(group.name.clone()).or_insert_with(|| Target {
@@ -102,7 +106,50 @@ pub(crate) fn discover(
             target.words.extend(group.words);
         }
     }
-    Ok(targets.into_values().collect())
+    let mut left_out = report(passed, skips);
+    left_out.retain(|word| !targets.contains_key(&word.name));
+    Ok((targets.into_values().collect(), left_out))
+}
+
+/// Why a word is no target.
+#[derive(Clone, Copy, PartialEq)]
+enum Passed {
+    Rare,
+    Function,
+    Name,
+}
+
+/// Counts the words, each with its occurrences, and lists the commonest.
+fn report(mut passed: Vec<(u64, String, Passed)>, skips: &mut Skips) -> Vec<LeftOut> {
+    passed.sort_by(|a, b| b.0.cmp(&a.0).then_with(|| a.1.cmp(&b.1)));
+    for (cause, reason) in [
+        (Passed::Rare, "words that are too rare to compare"),
+        (Passed::Function, "function words and numbers"),
+        (Passed::Name, "words that are names in every period"),
+    ] {
+        let words = passed.iter().filter(|word| word.2 == cause);
+        let commonest = words.clone().take(EXAMPLES).map(|word| word.1.clone());
+        match words.count() {
+            0 => {}
+            count => skips.add_many(reason, count as u64, commonest),
+        }
+    }
+    let left_out = |(count, name, cause): (u64, String, Passed)| LeftOut {
+        kind: LeftOutKind::Word,
+        reason: String::from(match cause {
+            Passed::Rare => "too rare",
+            Passed::Function if name.contains(char::is_numeric) => "a number",
+            Passed::Function => "a function word",
+            Passed::Name => "a name",
+        }),
+        name,
+        count,
+    };
+    passed
+        .into_iter()
+        .take(limits::LEFT_OUT)
+        .map(left_out)
+        .collect()
 }
 
 /// A period that is all in one case has no say.

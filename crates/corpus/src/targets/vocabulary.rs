@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::corpus::{Sentence, Traits};
+use crate::corpus::{Corpus, Sentence};
 use crate::periods::{Periods, group_key};
 use crate::text::tags::WordClass;
 
@@ -95,8 +95,9 @@ impl Vocabulary {
 }
 
 impl Tokens {
-    pub fn count(&mut self, sentence: &Sentence, traits: &Traits) {
-        for index in 0..sentence.words.len() {
+    pub fn count(&mut self, sentence: &Sentence, corpus: &Corpus) {
+        let (traits, excluded) = (&corpus.traits, corpus.exclusions.find(sentence.text));
+        for index in (0..sentence.words.len()).filter(|&at| !excluded.hold(sentence.words[at])) {
             let token = sentence
                 .lemma(index)
                 .unwrap_or_else(|| sentence.word(index));

@@ -3,15 +3,16 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashMap;
-use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::rows::UseRow;
+use super::select;
 use crate::dates::Date;
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::options::ReadOptions;
 use crate::periods::{Calendar, Periods, Placing, Years, group_key};
 use crate::sample::{Annotation, ByteSpan, Document, Form, Passage, Period, Sample, Use, Word};
+use crate::selection::{Excluded, Exclusions, Groups, Labels, number_strata};
 use crate::skips::Skips;
 use crate::targets::Finder;
 use crate::text::language::detect_language;
@@ -21,14 +22,15 @@ use crate::text::words::word_spans;
 use crate::word_list::{lemma_of, read_word_list};
 
 /// A row with the index of its period.
-type Placed = (usize, UseRow);
+pub(super) type Placed = (usize, UseRow);
 
 pub(super) fn assemble(
-    rows: Vec<UseRow>,
+    mut rows: Vec<UseRow>,
     input_names: Vec<String>,
     mut skips: Skips,
     options: &ReadOptions,
 ) -> Result<Sample> {
+    let seen = select::filter(&mut rows, options, &mut skips)?;
     let contexts: Vec<&str> = rows.iter().map(|row| &*row.context).collect();
     let language = options.language()?.or_else(|| detect_language(&contexts));
     let spelling = Spelling::new(language.as_deref(), options)?;
@@ -67,7 +69,22 @@ pub(super) fn assemble(
         choices,
         ..Sample::default()
     };
-    let mut documents = HashMap::default();
+    let periods = sample.periods.len();
+    let groups = match options.by {
+        Some(_) => Groups::new(&seen, rows.iter().map(|(_, row)| (row.labels.group, 1))),
+        None => Groups::default(),
+    };
+    sample.groups = groups.describe(|_| vec![None; periods]);
+    let occurrences = rows
+        .iter()
+        .map(|(period, row)| (row.labels.stratum, *period));
+    let strata = options
+        .balance
+        .as_ref()
+        .map(|column| number_strata(column, occurrences));
+    let strata = strata.transpose()?.unwrap_or_default();
+    let exclusions = Exclusions::read(options, language.as_deref(), &spelling)?;
+    let (mut documents, mut excluded) = (HashMap::default(), Excluded::default());
     for (name, mut rows) in by_word(rows, options)? {
         let lemma = spelling.modernise(lemma_of(&name)).into_owned();
         if options.lemma_forms_only {
@@ -78,16 +95,25 @@ pub(super) fn assemble(
                 skips.add("uses that are not spelt like their lemma", row.place);
             }
         }
-        let mut word = count(name, lemma, &rows, sample.periods.len());
-        if let Some(max_uses) = options.max_uses {
-            thin(&mut rows, max_uses, options.seed);
-        }
+        select::exclude(&mut rows, &exclusions, &mut excluded);
+        let mut word = count(name, lemma, &rows, periods);
+        let counts = rows
+            .iter()
+            .map(|(period, row)| (row.labels.group, *period, 1));
+        word.group_counts = groups.tabulate(periods, counts);
+        select::thin(&mut rows, &word.name, periods, options, &mut skips);
         for (period, row) in rows {
-            word.uses
-                .push(add_passage(&mut sample, &mut documents, period, row));
+            let labels = row.labels;
+            let word_use = add_passage(&mut sample, &mut documents, period, row);
+            let document = sample.passage_of(&word_use).document as usize;
+            sample.documents[document].group = groups.index(labels.group);
+            sample.documents[document].stratum = strata.get(&labels.stratum).copied();
+            word.uses.push(word_use);
         }
         sample.words.push(word);
     }
+    exclusions.report(&excluded, &mut skips);
+    sample.left_out = skips.take_files().collect();
     sample.skipped = skips.into_list();
     Ok(sample)
 }
@@ -286,34 +312,13 @@ fn count(name: String, lemma: String, rows: &[Placed], periods: usize) -> Word {
             .collect(),
         counts,
         forms: Form::sorted(forms),
+        group_counts: Vec::new(),
     }
-}
-
-/// Keeps a random `max_uses` rows per period, in their order.
-fn thin(rows: &mut Vec<Placed>, max_uses: usize, seed: u64) {
-    let priority = |row: &UseRow| {
-        xxh3_64_with_seed(
-            format!("{:?}{}", row.details.identifier, row.context).as_bytes(),
-            seed,
-        )
-    };
-    let mut order: Vec<(usize, u64, usize)> = rows
-        .iter()
-        .zip(0..)
-        .map(|((period, row), index)| (*period, priority(row), index))
-        .collect();
-    order.sort_unstable();
-    let kept = order
-        .chunk_by(|a, b| a.0 == b.0)
-        .flat_map(|period| period.iter().take(max_uses));
-    let kept: BTreeSet<usize> = kept.map(|entry| entry.2).collect();
-    let mut indices = 0..;
-    rows.retain(|_| indices.next().is_some_and(|index| kept.contains(&index)));
 }
 
 fn add_passage(
     sample: &mut Sample,
-    named: &mut HashMap<(usize, String), (u32, u64)>,
+    named: &mut HashMap<(usize, String, Labels), (u32, u64)>,
     period: usize,
     row: UseRow,
 ) -> Use {
@@ -321,7 +326,7 @@ fn add_passage(
     // Its document, and how many rows of that came before it.
     let (document, position) = row.document.clone().map_or((next, 0), |name| {
         *named
-            .entry((period, name))
+            .entry((period, name, row.labels))
             .and_modify(|(_, rows)| *rows += 1)
             .or_insert((next, 0))
     });
@@ -338,6 +343,7 @@ fn add_passage(
             date: row.date,
             period: period as u32,
             fields: row.fields,
+            ..Document::default()
         });
     } else {
         let agrees = |name: &str, value: &str| row.fields.get(name).is_none_or(|own| own == value);

@@ -1,6 +1,7 @@
 //! The columns of a use table.
 
 use crate::options::ReadOptions;
+use crate::selection::Selection;
 use crate::table::facts::OtherColumns;
 use crate::table::names::DATE;
 use crate::table::{Row, find_column, list_columns, name_key};
@@ -30,7 +31,7 @@ const WORD: &[&str] = &[
     "lexeme",
 ];
 /// The target as its context spells it.
-const FORM: &[&str] = &["form", "word_form", "target_form", "orth", "token"];
+pub(crate) const FORM: &[&str] = &["form", "word_form", "target_form", "orth", "token"];
 const GROUP: &[&str] = &[
     "grouping",
     "period",
@@ -40,7 +41,7 @@ const GROUP: &[&str] = &[
     "era",
     "epoch",
 ];
-const OFFSETS: &[&str] = &[
+pub(crate) const OFFSETS: &[&str] = &[
     "indexes_target_token",
     "indices_target_token",
     "target_offsets",
@@ -69,7 +70,7 @@ const END: &[&str] = &[
     "end_offset",
 ];
 const TOKEN: &[&str] = &["target_index"];
-const IDENTIFIER: &[&str] = &["identifier", "id", "usage_id", "use_id", "instance_id"];
+pub(crate) const IDENTIFIER: &[&str] = &["identifier", "id", "usage_id", "use_id", "instance_id"];
 const DOCUMENT: &[&str] = &["document", "doc", "document_id", "doc_id"];
 const CLUSTER: &[&str] = &["cluster", "gold_cluster", "sense", "sense_id"];
 pub(super) const LEMMAS: &[&str] = &["context_lemmatized", "sentence_lemma"];
@@ -214,8 +215,11 @@ impl Columns {
             cluster,
             lemmas,
         ];
+        let selection = Selection::of(options).map_err(|error| error.to_string())?;
         columns.others = OtherColumns::new(header, |column| {
-            taken.contains(&Some(column)) || is_annotation(&header[column])
+            let is_wanted =
+                selection.names(&header[column]) || (options.is_pooled() && group == Some(column));
+            !is_wanted && (taken.contains(&Some(column)) || is_annotation(&header[column]))
         });
         Ok(Some(columns))
     }

@@ -1,11 +1,13 @@
 //! Tables that list uses: Word Usage Graphs, DURel uploads and per-word tables.
 
 mod assemble;
+mod cells;
 mod columns;
 mod extract;
 mod names;
 mod restore;
 mod rows;
+mod select;
 mod side_file;
 mod target;
 mod trace;
@@ -28,10 +30,15 @@ use crate::skips::Skips;
 use crate::table::Table;
 use crate::text::nfc;
 use crate::watch::{Progress, Watch};
+pub(crate) use cells::durel_line;
+pub use cells::safe_cell;
 use columns::Columns;
+pub(crate) use columns::{FORM, IDENTIFIER, OFFSETS};
 pub use extract::write_uses;
 use restore::Saved;
 use rows::UseRow;
+pub(crate) use rows::offsets;
+pub(crate) use target::locate;
 pub use write::{FieldColumn, UsesWriter};
 
 /// The files and folders of a data set that hold something other than uses.
@@ -215,7 +222,7 @@ fn read_table(
         is_use_table = find(&header)?.is_some();
     }
     if !is_use_table && !is_companion(source) {
-        skips.add("files that are not tables of uses", label);
+        skips.add_file("files that are not tables of uses", label);
     }
     names::correct_slips(&mut rows, skips);
     names::name_by_file(&mut rows, source, skips);

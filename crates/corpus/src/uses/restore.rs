@@ -3,10 +3,10 @@
 
 use foldhash::HashMap;
 
+use super::cells::one_line;
 use super::rows::UseRow;
 use super::side_file::{SideFile, damaged};
 use super::trace::{RowTrace, fingerprint};
-use super::write::one_line;
 use crate::error::Result;
 use crate::location::Location;
 use crate::options::ReadOptions;
@@ -60,13 +60,25 @@ impl Saved {
             words: Vec::new(),
             ..self.0.clone()
         };
+        adopt_selection(&mut sample, &read, options);
         let mut read_words: HashMap<&str, &Word> =
             read.words.iter().map(|word| (&*word.name, word)).collect();
         for (saved, traces) in self.0.words.iter().zip(&self.1) {
             match read_words.remove(&*saved.name) {
-                Some(word) => self.add_word(&mut sample, (saved, traces), word, &read, &periods),
+                Some(word) => self.add_word(
+                    &mut sample,
+                    (saved, traces),
+                    word,
+                    (&read, &periods),
+                    options,
+                ),
                 None if saved.uses.is_empty() && options.words.is_empty() => {
-                    sample.words.push(saved.clone())
+                    let mut word = saved.clone();
+                    if options.by.is_some() || is_narrowed(options) {
+                        word.group_counts =
+                            vec![vec![0; sample.periods.len()]; sample.groups.len()];
+                    }
+                    sample.words.push(word)
                 }
                 None => {}
             }
@@ -81,12 +93,14 @@ impl Saved {
                 name: word.name.clone(),
                 lemma: word.lemma.clone(),
                 name_shares: vec![0.0; zeros],
+                group_counts: vec![vec![0; zeros]; sample.groups.len()],
                 ..Word::default()
             };
-            self.add_word(&mut sample, (&added, &[]), word, &read, &periods);
+            self.add_word(&mut sample, (&added, &[]), word, (&read, &periods), options);
         }
         sample.min_uses = options.min_uses.unwrap_or(sample.min_uses);
         sample.skipped.extend(read.skipped);
+        sample.left_out.extend(read.left_out);
         sample.choices.extend(read.choices);
         sample.drop_unused();
         sample
@@ -97,8 +111,8 @@ impl Saved {
         sample: &mut Sample,
         (saved, traces): (&Word, &[RowTrace]),
         word: &Word,
-        read: &Sample,
-        periods: &[usize],
+        (read, periods): (&Sample, &[usize]),
+        options: &ReadOptions,
     ) {
         let mut unclaimed = Self::index(saved, traces);
         let mut uses: Vec<(usize, Use)> = Vec::new();
@@ -145,21 +159,66 @@ impl Saved {
                 ..passage.clone()
             });
         }
+        for ((_, restored), word_use) in uses.iter().zip(&word.uses) {
+            let (own, index) = (
+                read.document_of(word_use),
+                sample.passage_of(restored).document,
+            );
+            let document = &mut sample.documents[index as usize];
+            document.group = own.group.or(document.group);
+            document.stratum = own.stratum.or(document.stratum);
+        }
         uses.sort_by_key(|(index, _)| *index);
         let mut restored = Word {
             uses: uses.into_iter().map(|(_, word_use)| word_use).collect(),
             ..saved.clone()
         };
         // Counts from a corpus still hold after an edit; those of a table are its rows.
+        let by_period = |counts: &Vec<u64>| {
+            let mut all = vec![0; sample.periods.len()];
+            (periods.iter().zip(counts)).for_each(|(&period, &count)| all[period] = count);
+            all
+        };
         if saved.counts.is_empty()
+            || is_narrowed(options)
             || (self.0.origin == Origin::UseTables && restored.uses != saved.uses)
         {
-            restored.counts = vec![0; sample.periods.len()];
-            periods
-                .iter()
-                .zip(&word.counts)
-                .for_each(|(&period, &count)| restored.counts[period] = count);
+            restored.counts = by_period(&word.counts);
+        }
+        if options.by.is_some() || is_narrowed(options) {
+            restored.group_counts = word.group_counts.iter().map(by_period).collect();
         }
         sample.words.push(restored);
+    }
+}
+
+/// Whether rows are left out in a way that the corpus's counts cannot follow.
+fn is_narrowed(options: &ReadOptions) -> bool {
+    !options.r#where.is_empty() || !options.exclude.is_empty()
+}
+
+/// The options' groups and strata take the place of those that were saved.
+fn adopt_selection(sample: &mut Sample, read: &Sample, options: &ReadOptions) {
+    if options.by.is_some() || is_narrowed(options) {
+        sample.groups.clone_from(&read.groups);
+        for group in &mut sample.groups {
+            group.words = vec![None; sample.periods.len()];
+        }
+        sample
+            .documents
+            .iter_mut()
+            .for_each(|document| document.group = None);
+    }
+    if options.balance.is_some() {
+        sample
+            .documents
+            .iter_mut()
+            .for_each(|document| document.stratum = None);
+    }
+    if is_narrowed(options) {
+        sample
+            .periods
+            .iter_mut()
+            .for_each(|period| period.words = None);
     }
 }

@@ -6,6 +6,7 @@ use crate::error::excerpt;
 use crate::fields::{Fields, plain_cell};
 use crate::input::Source;
 use crate::sample::{Annotation, ByteSpan, UseDetails};
+use crate::selection::Labels;
 use crate::skips::Skips;
 use crate::table::Row;
 use crate::text::spans::CharSpan;
@@ -35,6 +36,7 @@ pub(super) struct UseRow {
     pub group: Option<String>,
     pub document: Option<String>,
     pub fields: Fields,
+    pub labels: Labels,
     pub annotation: Annotation,
     pub details: UseDetails,
 }
@@ -103,6 +105,7 @@ impl UseRow {
             word,
             form: cell(columns.form),
             fields: columns.others.of(row),
+            labels: Labels::default(),
             date: cell(columns.date),
             group: cell(columns.group),
             document: cell(columns.document),
@@ -131,7 +134,7 @@ fn sentence_span(found: &Located, sentence: &str) -> Option<ByteSpan> {
 }
 
 /// `17:25`, or the first of several such.
-fn offsets(cell: &str) -> Option<CharSpan> {
+pub(crate) fn offsets(cell: &str) -> Option<CharSpan> {
     let first = cell.split(';').next()?.trim_matches(['(', ')', '[', ']']);
     let mut parts = first.split([':', ',', '-']);
     let (start, end) = (whole_number(parts.next()?)?, whole_number(parts.next()?)?);

@@ -10,6 +10,7 @@ use std::ops::Range;
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
+use super::cells::safe_cell;
 use super::rows::UseRow;
 use super::trace::{RowTrace, Trace, fingerprint};
 use super::write::{Context, FieldColumn};
@@ -66,7 +67,7 @@ fn traces(sample: &Sample, for_durel: bool) -> Vec<Vec<RowTrace>> {
     let trace = |word, word_use: &Use| {
         let passage = sample.passage_of(word_use);
         RowTrace {
-            identifier: fingerprint(&sample.identifier_of(word, word_use)),
+            identifier: fingerprint(&safe_cell(&sample.identifier_of(word, word_use))),
             context: Trace::of(&passage.text, for_durel),
             offsets: Context::new(&passage.text, for_durel).offsets(word_use.span),
             lemmas: lemmas_of(passage).map(|lemmas| Trace::of(lemmas, false)),
@@ -157,6 +158,8 @@ fn quotes(sample: &Sample, in_row: &[bool]) -> Vec<Quote> {
 impl SideFile {
     pub fn of(whole: &Sample, fields: Vec<FieldColumn>) -> Self {
         let (mut sample, in_row) = (whole.clone(), in_rows(whole));
+        // The rarest words would tell of the rows that hold them.
+        sample.left_out.clear();
         let quotes = quotes(whole, &in_row);
         let mut has_own_text = vec![false; sample.documents.len()];
         for (passage, &in_row) in sample.passages.iter_mut().zip(&in_row) {
@@ -181,6 +184,8 @@ impl SideFile {
         {
             *document = Document {
                 period: document.period,
+                group: document.group,
+                stratum: document.stratum,
                 ..Document::default()
             };
         }
@@ -263,7 +268,7 @@ impl SideFile {
                             .unwrap_or_default(),
                         date: row.date.clone(),
                         fields: row.fields.clone(),
-                        period: self.sample.documents[document].period,
+                        ..std::mem::take(&mut self.sample.documents[document])
                     };
                 }
             }

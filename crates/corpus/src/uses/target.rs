@@ -15,7 +15,7 @@ pub(super) fn token_span(text: &str, index: u32) -> Option<ByteSpan> {
 }
 
 /// A context with its target.
-pub(super) struct Located {
+pub(crate) struct Located {
     pub context: String,
     pub span: ByteSpan,
     /// The offsets as given missed the word by up to three characters.
@@ -39,7 +39,7 @@ impl Candidate<'_> {
 }
 
 /// Of the ways to read a context, the one that `offsets` fit best, or else why none does.
-pub(super) fn locate(
+pub(crate) fn locate(
     readings: &[&str],
     offsets: CharSpan,
     lemma: &str,

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::write::{one_line, replacement};
+use super::cells::{is_break, one_line, replacement};
 
 /// What a spreadsheet may add to a cell, or take from it.
 const MARGIN: [char; 2] = [' ', '"'];
@@ -33,12 +33,12 @@ pub(super) struct Trace {
 }
 
 pub(super) fn fingerprint(cell: &str) -> u64 {
-    xxh3_64(one_line(cell, false).trim_matches(MARGIN).as_bytes())
+    xxh3_64(cell.replace(is_break, " ").trim_matches(MARGIN).as_bytes())
 }
 
 impl Trace {
     pub fn of(text: &str, for_durel: bool) -> Self {
-        let is_margin = |c: char| MARGIN.contains(&c) || replacement("", c, false).is_some();
+        let is_margin = |c: char| c == ' ' || is_break(c);
         let start = text.len() - text.trim_start_matches(is_margin).len();
         let core = text.trim_matches(is_margin);
         let is_replaced =

@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
+use super::cells::{one_line, safe_cell};
 use super::columns::has_role;
-use crate::fields::Fields;
 use crate::sample::{ByteSpan, Sample, Use, Word};
 use crate::table::name_key;
 
@@ -32,7 +32,7 @@ pub struct UsesWriter<W> {
 pub struct FieldColumn {
     /// The field's name, with `source_` before it if a table of uses gives that name a meaning.
     pub header: String,
-    /// For [`Fields::get`].
+    /// For [`Fields::get`](crate::Fields::get).
     pub name: String,
 }
 
@@ -56,51 +56,8 @@ impl Sample {
                 name,
             }
         };
-        Fields::names(self.documents.iter().map(|document| &document.fields))
-            .into_iter()
-            .map(column)
-            .collect()
+        self.column_names().into_iter().map(column).collect()
     }
-}
-
-/// What is written in place of a character, if not the character itself.
-pub(super) fn replacement(before: &str, c: char, for_durel: bool) -> Option<&'static str> {
-    match c {
-        _ if c.is_control() || matches!(c, '\u{2028}' | '\u{2029}') => Some(" "),
-        'æ' if for_durel => Some("ae"),
-        'Æ' if for_durel => Some("Ae"),
-        '\u{303}' if for_durel && before.ends_with('m') => Some("m"),
-        _ => None,
-    }
-}
-
-/// Text for an unquoted cell.
-pub(super) fn one_line(text: &str, for_durel: bool) -> String {
-    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
-        return text.to_owned();
-    }
-    let mut line = String::with_capacity(text.len());
-    for (at, c) in text.char_indices() {
-        match replacement(&text[..at], c, for_durel) {
-            Some(written) => line.push_str(written),
-            None => line.push(c),
-        }
-    }
-    line
-}
-
-/// A cell that a spreadsheet will not run as a formula.
-fn inert(text: &str) -> String {
-    let first_word = text.split(' ').next().unwrap_or_default();
-    let is_formula = text.starts_with('=')
-        || (text.starts_with(['+', '-', '@'])
-            && first_word.contains(['(', '|', '!', '+', '*'])
-            && first_word.len() > 2);
-    format!(
-        "{}{}",
-        if is_formula { " " } else { "" },
-        one_line(text, false)
-    )
 }
 
 /// A context as it is written.
@@ -112,7 +69,7 @@ pub(super) struct Context<'a> {
 
 impl<'a> Context<'a> {
     pub fn new(text: &'a str, for_durel: bool) -> Self {
-        let cell = inert(&one_line(text, for_durel));
+        let cell = safe_cell(&one_line(text, for_durel)).into_owned();
         Self {
             text,
             for_durel,
@@ -211,5 +168,9 @@ impl<W: Write> UsesWriter<W> {
 }
 
 fn write_row<'a>(out: &mut impl Write, cells: impl Iterator<Item = &'a str>) -> io::Result<()> {
-    writeln!(out, "{}", cells.map(inert).collect::<Vec<_>>().join("\t"))
+    writeln!(
+        out,
+        "{}",
+        cells.map(safe_cell).collect::<Vec<_>>().join("\t")
+    )
 }

@@ -50,7 +50,8 @@ pub(crate) fn read(
     // Name files as the user did.
     let prefix = here.display().to_string();
     if any_relative && prefix != MAIN_SEPARATOR.to_string() {
-        for example in sample.skipped.iter_mut().flat_map(|s| &mut s.examples) {
+        let examples = sample.skipped.iter_mut().flat_map(|s| &mut s.examples);
+        for example in examples.chain(sample.left_out.iter_mut().map(|file| &mut file.name)) {
             *example = example.replacen(&prefix, "", 1);
         }
     }

@@ -53,7 +53,7 @@ pub(super) fn read(path: &Location, options: &ReadOptions, sink: &mut dyn Sink) 
         xml.report(text.sink());
     }
     if texts == 0 {
-        text.sink().skip(
+        text.sink().skip_file(
             "XML files with no <text> element",
             path.display().to_string(),
         );
