@@ -133,11 +133,19 @@ impl<B: Backend> Transformer<B> {
         let (mut probe, mut work) = (Batch::default(), Workspace::default());
         probe.push(model.config.probe());
         model.embed(&probe, &mut work.states)?;
-        for index in 0..depth {
-            let layer = Layer::load(&model.backend, &model.config, weights, index)?;
-            model.apply(&layer, &probe, false, &mut work)?;
-            model.layers.push(layer);
+        let read = |index: usize| {
+            (index < depth).then(|| Layer::load(&model.backend, &model.config, weights, index))
+        };
+        let (mut layers, mut next) = (Vec::new(), read(0));
+        while let Some(layer) = next.take().transpose()? {
+            // Reading a layer takes about as long as rounding the one before.
+            rayon::in_place_scope(|scope| {
+                scope.spawn(|_| next = read(layers.len() + 1));
+                model.apply(&layer, &probe, false, &mut work)
+            })?;
+            layers.push(layer);
         }
+        model.layers = layers;
         Ok(model)
     }
 

@@ -85,10 +85,15 @@ impl Panels {
         let mut runs = Matrix::zeros(limits.rows(), depth / RUN * size_of::<Run>());
         for (index, outputs) in weights.chunks_exact(PANEL * depth).enumerate() {
             let panel: &mut [Run] = bytemuck::cast_slice_mut(runs.row_mut(index));
-            for (output, source) in outputs.chunks_exact(depth).enumerate() {
-                for (run, source) in panel.iter_mut().zip(source.as_chunks::<RUN>().0) {
-                    for (line, quad) in run[1..].iter_mut().zip(source.as_chunks().0) {
-                        bytemuck::cast_mut::<Line, [[u8; QUAD]; PANEL]>(line)[output] = *quad;
+            for (vector, outputs) in outputs.chunks_exact(LANES * depth).enumerate() {
+                let (sources, _) = outputs.as_chunks::<RUN>();
+                for (index, run) in panel.iter_mut().enumerate() {
+                    let mut quads = [_mm256_setzero_si256(); LANES];
+                    for (output, quads) in quads.iter_mut().enumerate() {
+                        *quads = cast(sources[output * (depth / RUN) + index]);
+                    }
+                    for (line, quads) in run[1..].iter_mut().zip(transposed(quads)) {
+                        line[vector] = quads;
                     }
                 }
             }
@@ -154,6 +159,24 @@ impl Panels {
     }
 }
 
+#[inline]
+#[target_feature(enable = "avx2")]
+fn transposed(rows: [__m256i; LANES]) -> [__m256i; LANES] {
+    let [a, b, c, d, e, f, g, h] = rows;
+    let ones = |x, y| (_mm256_unpacklo_epi32(x, y), _mm256_unpackhi_epi32(x, y));
+    let twos = |x, y| (_mm256_unpacklo_epi64(x, y), _mm256_unpackhi_epi64(x, y));
+    let fours = |x, y| {
+        (
+            _mm256_permute2x128_si256::<0x20>(x, y),
+            _mm256_permute2x128_si256::<0x31>(x, y),
+        )
+    };
+    let ((a, b), (c, d), (e, f), (g, h)) = (ones(a, b), ones(c, d), ones(e, f), ones(g, h));
+    let ((a, b), (c, d), (e, f), (g, h)) = (twos(a, c), twos(b, d), twos(e, g), twos(f, h));
+    let ((a, e), (b, f), (c, g), (d, h)) = (fours(a, e), fours(b, f), fours(c, g), fours(d, h));
+    [a, b, c, d, e, f, g, h]
+}
+
 /// Inputs in tiles of [`TILE_ROWS`] rows, a row each, laid out in the order they are read.
 #[derive(Default)]
 pub(super) struct Tiles {
@@ -185,27 +208,37 @@ fn longest_halves(bytes: &[u8], depth: usize, rows: usize, zero: u8, longest: &m
     longest.reshape((bytes.len() / depth).div_ceil(rows), depth / RUN);
     longest.values_mut().fill(0);
     for (index, row) in bytes.chunks_exact(depth).enumerate() {
-        for (longest, run) in longest
-            .row_mut(index / rows)
-            .iter_mut()
-            .zip(row.as_chunks::<RUN>().0)
-        {
-            let sizes = _mm256_abs_epi8(_mm256_sub_epi8(
-                cast(*run),
-                _mm256_set1_epi8(zero.cast_signed()),
-            ));
-            let pairs = _mm256_maddubs_epi16(sizes, sizes);
-            // Widened in order, the halves alternate.
-            let low = _mm256_unpacklo_epi16(pairs, _mm256_setzero_si256());
-            let sums = _mm256_add_epi32(low, _mm256_unpackhi_epi16(pairs, _mm256_setzero_si256()));
+        // Two runs at a time, so that one register holds the sums of both.
+        let (longest, _) = longest.row_mut(index / rows).as_chunks_mut::<2>();
+        let (runs, _) = row.as_chunks::<RUN>().0.as_chunks::<2>();
+        for (longest, &[first, second]) in longest.iter_mut().zip(runs) {
+            let (first, second) = (squares(first, zero), squares(second, zero));
+            let sums = _mm256_add_epi32(
+                _mm256_unpacklo_epi32(first, second),
+                _mm256_unpackhi_epi32(first, second),
+            );
             let sums = _mm_add_epi32(
                 _mm256_castsi256_si128(sums),
                 _mm256_extracti128_si256::<1>(sums),
             );
-            let [a, b, c, d]: [i32; 4] = cast(sums);
-            *longest = (a + c).max(b + d).max(*longest);
+            let longer = _mm_max_epi32(sums, _mm_unpackhi_epi64(sums, sums));
+            let before = _mm_cvtsi64_si128(cast(*longest));
+            *longest = cast(_mm_cvtsi128_si64(_mm_max_epi32(longer, before)));
         }
     }
+}
+
+/// Sums of four squares, in which a run's halves alternate.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn squares(run: [u8; RUN], zero: u8) -> __m256i {
+    let sizes = _mm256_abs_epi8(_mm256_sub_epi8(
+        cast(run),
+        _mm256_set1_epi8(zero.cast_signed()),
+    ));
+    let pairs = _mm256_maddubs_epi16(sizes, sizes);
+    let low = _mm256_unpacklo_epi16(pairs, _mm256_setzero_si256());
+    _mm256_add_epi32(low, _mm256_unpackhi_epi16(pairs, _mm256_setzero_si256()))
 }
 
 /// A row with its padding, which fills the last group.

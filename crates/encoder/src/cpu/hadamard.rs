@@ -26,13 +26,23 @@ fn portable([row, means, scales]: [&[Block]; 3], out: &mut [Block]) {
     for (((values, means), scales), out) in row.iter().zip(means).zip(scales).zip(out) {
         let mut block: Block =
             std::array::from_fn(|index| (values[index] - means[index]) * scales[index]);
-        for distance in [1, 2, 4, 8, 16, 32] {
-            block = std::array::from_fn(|index| match index & distance {
-                0 => block[index ^ distance] + block[index],
-                _ => block[index ^ distance] - block[index],
-            });
-        }
+        mix::<1>(&mut block);
+        mix::<2>(&mut block);
+        mix::<4>(&mut block);
+        mix::<8>(&mut block);
+        mix::<16>(&mut block);
+        mix::<32>(&mut block);
         *out = block;
+    }
+}
+
+/// One stage, with a constant distance so that it vectorises.
+#[inline(always)]
+fn mix<const DISTANCE: usize>(block: &mut Block) {
+    for [low, high] in block.as_chunks_mut::<DISTANCE>().0.as_chunks_mut::<2>().0 {
+        for (a, b) in low.iter_mut().zip(high) {
+            (*a, *b) = (*a + *b, *a - *b);
+        }
     }
 }
 

@@ -33,7 +33,7 @@ pub(crate) enum Kernel {
 impl Kernel {
     pub fn best(without_vnni: bool) -> Self {
         #[cfg(target_arch = "x86_64")]
-        if let Some(supported) = vnni::Supported::detect().filter(|_| !without_vnni) {
+        if let Some(supported) = vnni::Supported::all().next().filter(|_| !without_vnni) {
             return Self::Vnni(supported);
         } else if let Some(supported) = avx2::Supported::detect().filter(|_| !isa::has_avx512()) {
             return Self::Avx2(supported);
@@ -151,7 +151,7 @@ impl Int8Linear {
             row_steps.push(isa::dispatch(Quantise {
                 row,
                 balance,
-                levels: 127.0,
+                limits_pairs: false,
                 rotated,
                 out,
             }));
@@ -211,26 +211,13 @@ fn round(dense: &Dense, inputs: &Balance, kernel: Kernel) -> (Vec<u8>, Columns) 
         .zip(bytes.chunks_exact_mut(depth));
     for (index, (weights, out)) in rows.enumerate() {
         row[..dense.inputs].copy_from_slice(weights);
-        let mut step = isa::dispatch(Quantise {
+        let step = isa::dispatch(Quantise {
             row,
             balance,
-            levels: 127.0,
+            limits_pairs: kernel.may_saturate(),
             rotated,
             out,
         });
-        if kernel.may_saturate() {
-            let pairs = rotated.as_chunks().0.iter().map(|[a, b]| (a + b).abs());
-            // Magnitudes are ordered as their bits are, and the integers' maximum vectorises.
-            let largest = f32::from_bits(pairs.map(f32::to_bits).fold(0, u32::max));
-            let levels = 127.0 * (127.0 * step / largest).min(1.0);
-            step = isa::dispatch(Quantise {
-                row,
-                balance,
-                levels,
-                rotated,
-                out,
-            });
-        }
         out.iter_mut()
             .for_each(|byte| *byte = byte.wrapping_sub(ZERO));
         let sum: i32 = out.iter().map(|&byte| i32::from(byte.cast_signed())).sum();
@@ -284,6 +271,22 @@ fn dot(left: &[f32], right: &[f32]) -> f32 {
 mod tests {
     use super::*;
     use crate::cpu::noise::noise;
+
+    #[cfg(target_arch = "aarch64")]
+    #[test]
+    fn arm_uses_the_best_dot_product_that_it_has() {
+        use std::arch::is_aarch64_feature_detected as has;
+
+        let best = match (has!("i8mm"), has!("dotprod")) {
+            (true, _) => "i8mm",
+            (_, true) => "dotprod",
+            _ => "mlal",
+        };
+        let library = Int8Gemm::new();
+        println!("kernel: {}", library.kernel_name());
+        assert!(library.kernel_name().ends_with(best));
+        assert!(!Kernel::best(false).may_saturate());
+    }
 
     #[test]
     fn neighbouring_weights_cannot_overflow_16_bits() {

@@ -2,15 +2,26 @@
 
 #![allow(unsafe_code)]
 
+#[cfg(target_arch = "x86_64")]
+use std::sync::LazyLock;
+
 use rten_simd::SimdOp;
 
-/// `SENSEDRIFT_NO_AVX512=1` hides it, so that the AVX2 path can be measured on any recent x86.
+/// Instructions can be hidden, so that one processor can measure the paths of older ones.
+#[cfg(target_arch = "x86_64")]
+fn is_hidden(variable: &str) -> bool {
+    std::env::var_os(variable).is_some_and(|value| value == "1")
+}
+
 #[cfg(target_arch = "x86_64")]
 pub(super) fn has_avx512() -> bool {
-    static IS_HIDDEN: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
-        std::env::var_os("SENSEDRIFT_NO_AVX512").is_some_and(|value| value == "1")
-    });
+    static IS_HIDDEN: LazyLock<bool> = LazyLock::new(|| is_hidden("SENSEDRIFT_NO_AVX512"));
     is_x86_feature_detected!("avx512f") && !*IS_HIDDEN
+}
+
+#[cfg(target_arch = "x86_64")]
+pub(super) fn has_avx_vnni() -> bool {
+    has_avx2() && is_x86_feature_detected!("avxvnni") && !is_hidden("SENSEDRIFT_NO_AVX_VNNI")
 }
 
 #[cfg(target_arch = "x86_64")]

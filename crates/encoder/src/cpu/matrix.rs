@@ -58,19 +58,23 @@ impl<T: Pod> Matrix<T> {
     }
 
     /// All rows, with their padding.
+    #[inline]
     pub fn values(&self) -> &[T] {
         &self.buffer[self.start..][..self.rows * self.stride()]
     }
 
+    #[inline]
     pub fn values_mut(&mut self) -> &mut [T] {
         let length = self.rows * self.stride();
         &mut self.buffer[self.start..][..length]
     }
 
+    #[inline]
     pub fn row(&self, index: usize) -> &[T] {
         &self.values()[index * self.stride()..][..self.width]
     }
 
+    #[inline]
     pub fn row_mut(&mut self, index: usize) -> &mut [T] {
         let (stride, width) = (self.stride(), self.width);
         &mut self.values_mut()[index * stride..][..width]

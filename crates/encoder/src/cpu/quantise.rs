@@ -14,6 +14,9 @@ use super::matrix::BLOCK;
 /// The byte that stands for zero.
 pub(super) const ZERO: u8 = 128;
 
+/// The most steps from zero.
+const LEVELS: f32 = 127.0;
+
 /// By how much the rotation multiplies dot products between rows of this padded length.
 pub(super) fn gain(length: usize) -> f32 {
     (if length.is_multiple_of(4 * BLOCK) {
@@ -23,12 +26,13 @@ pub(super) fn gain(length: usize) -> f32 {
     }) as f32
 }
 
-/// Balances `row`, rotates it and rounds it to `ZERO ± levels` in `out`.
+/// Balances `row`, rotates it and rounds it to `ZERO ± LEVELS` in `out`.
 /// Returns the size of a step. All slices have one length, a multiple of [`BLOCK`].
 pub(super) struct Quantise<'a> {
     pub row: &'a [f32],
     pub balance: &'a Balance,
-    pub levels: f32,
+    /// Whether steps must be so large that no pair of neighbours sums to more than `LEVELS + 1`.
+    pub limits_pairs: bool,
     pub rotated: &'a mut [f32],
     pub out: &'a mut [u8],
 }
@@ -41,7 +45,7 @@ impl SimdOp for Quantise<'_> {
         let Self {
             row,
             balance,
-            levels,
+            limits_pairs,
             rotated,
             out,
         } = self;
@@ -53,7 +57,11 @@ impl SimdOp for Quantise<'_> {
                 .fold(0.0, |largest, value| value.abs().max(largest)),
         };
 
-        let step = largest.max(f32::MIN_POSITIVE * levels) / levels;
+        let step_for = |levels: f32| largest.max(f32::MIN_POSITIVE * levels) / levels;
+        let mut step = step_for(LEVELS);
+        if limits_pairs {
+            step = step_for(LEVELS * (LEVELS * step / largest_pair(rotated)).min(1.0));
+        }
         let (floats, lanes) = (isa.f32(), isa.f32().len());
         let (per_step, zero) = (floats.splat(1.0 / step), floats.splat(f32::from(ZERO)));
         for (values, out) in rotated
@@ -73,6 +81,16 @@ impl SimdOp for Quantise<'_> {
         }
         step
     }
+}
+
+#[inline(always)]
+fn largest_pair(values: &[f32]) -> f32 {
+    // Magnitudes are ordered as their bits are, and the integers' maximum vectorises.
+    let mut largest = 0;
+    for [a, b] in values.as_chunks::<2>().0 {
+        largest = largest.max((a + b).abs().to_bits());
+    }
+    f32::from_bits(largest)
 }
 
 /// The last two stages of the transform, among each four blocks. Returns the largest magnitude.
@@ -117,7 +135,7 @@ mod tests {
             let step = Quantise {
                 row,
                 balance,
-                levels: 127.0,
+                limits_pairs: false,
                 rotated,
                 out,
             }
