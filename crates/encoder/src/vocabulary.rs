@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{PoisonError, RwLock};
 
+use compact_str::CompactString;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
@@ -25,8 +26,8 @@ pub(crate) enum Vocabulary {
 }
 
 pub(crate) struct LazyUnigram {
-    /// Each piece's id and score.
-    pieces: HashMap<Box<str>, (u32, f64)>,
+    /// Each piece's id and score. Short strings are held inline, which saves an allocation each.
+    pieces: HashMap<CompactString, (u32, f64)>,
     size: usize,
     longest: usize,
     lowest_score: f64,
@@ -37,7 +38,7 @@ pub(crate) struct LazyUnigram {
 /// Other kinds of model, and byte fallback, do not fit this form.
 #[derive(Deserialize)]
 struct StoredUnigram {
-    vocab: Vec<(Box<str>, f64)>,
+    vocab: Vec<(CompactString, f64)>,
     unk_id: u32,
     #[serde(default)]
     byte_fallback: bool,

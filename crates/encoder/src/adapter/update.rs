@@ -45,9 +45,6 @@ impl Update {
     }
 }
 
-/// Values that stay in registers while all their terms are added.
-const HELD: usize = 64;
-
 /// Dispatched only so that the compiler may use the widest vectors.
 struct AddProduct<'a> {
     factors: &'a [f32],
@@ -60,49 +57,14 @@ impl SimdOp for AddProduct<'_> {
 
     #[inline(always)]
     fn eval<I: Isa>(self, _: I) {
-        let width = self.row.len();
-        let (blocks, rest) = self.row.as_chunks_mut::<HELD>();
-        for (index, block) in blocks.iter_mut().enumerate() {
-            let mut held = *block;
-            add_terms(&mut held, self.factors, &self.right[index * HELD..], width);
-            *block = held;
-        }
-        if !rest.is_empty() {
-            add_terms(rest, self.factors, &self.right[width - rest.len()..], width);
-        }
-    }
-}
-
-#[inline(always)]
-fn add_terms(values: &mut [f32], factors: &[f32], lines: &[f32], stride: usize) {
-    for (index, factor) in factors.iter().enumerate() {
-        let line = &lines[index * stride..][..values.len()];
-        for (value, term) in values.iter_mut().zip(line) {
-            *value += factor * term;
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn whole_blocks_and_the_rest_get_the_naive_product() {
-        let (rank, width) = (3, 2 * HELD + 5);
-        let values = |count: usize| (0..count).map(|i| (i as f32).sin()).collect::<Vec<_>>();
-        let update = Update {
-            shape: vec![2, width],
-            rank,
-            left: values(2 * rank),
-            right: values(rank * width),
-            magnitudes: None,
-        };
-        let mut row = values(width);
-        update.merge(1, &mut row);
-        for (column, stored) in values(width).into_iter().enumerate() {
-            let term = |i: usize| update.left[rank + i] * update.right[i * width + column];
-            assert_eq!(row[column], (0..rank).fold(stored, |sum, i| sum + term(i)));
+        for (factor, line) in self
+            .factors
+            .iter()
+            .zip(self.right.chunks_exact(self.row.len()))
+        {
+            for (value, term) in self.row.iter_mut().zip(line) {
+                *value += factor * term;
+            }
         }
     }
 }

@@ -125,9 +125,9 @@ fn a_full_disk_leaves_the_last_result_whole() {
     desk.run("compare uses.tsv --model tiny --out out");
     let before = (listing(&desk, "out"), desk.read("out/scores.tsv"));
     desk.write("uses.tsv", many_uses(1000));
-    let script = "trap '' XFSZ; ulimit -f 64; exec \"$0\" compare uses.tsv --model tiny --out out";
+    let script = "trap '' XFSZ; ulimit -f 64; exec \"$@\" compare uses.tsv --model tiny --out out";
     let mut shell = Command::new("sh");
-    shell.args(["-c", script, env!("CARGO_BIN_EXE_sensedrift")]);
+    shell.args(["-c", script, "sh"]).args(program());
     let said = printed(
         shell
             .current_dir(desk.path(""))

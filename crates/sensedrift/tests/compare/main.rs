@@ -21,6 +21,14 @@ fn repository(path: &str) -> PathBuf {
         .join(path)
 }
 
+/// The program, after its emulator if `scripts/test-arm` names one.
+fn program() -> Vec<String> {
+    let emulator = std::env::var("SENSEDRIFT_TEST_EMULATOR").into_iter();
+    emulator
+        .chain([env!("CARGO_BIN_EXE_sensedrift").into()])
+        .collect()
+}
+
 /// A working folder with its own cache, the tiny model as `tiny`, and the invented example.
 struct Desk(TempDir);
 
@@ -70,7 +78,9 @@ impl Desk {
     /// `DATA` in an argument stands for the folder of real data.
     fn command(&self, line: &str) -> Command {
         let data = std::env::var("SENSEDRIFT_DATA").unwrap_or_default();
-        let mut command = Command::new(env!("CARGO_BIN_EXE_sensedrift"));
+        let program = program();
+        let mut command = Command::new(&program[0]);
+        command.args(&program[1..]);
         command.args(
             line.split(' ')
                 .map(|argument| argument.replace("DATA", &data)),
