@@ -17,6 +17,7 @@ pub(crate) struct Matrix<T> {
 }
 
 impl<T: Pod> Matrix<T> {
+    #[cfg(any(test, target_arch = "x86_64"))]
     pub fn zeros(rows: usize, width: usize) -> Self {
         let mut matrix = Self {
             buffer: Vec::new(),
