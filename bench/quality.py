@@ -20,7 +20,7 @@ from scipy.stats import spearmanr
 from sklearn.metrics import adjusted_rand_score
 
 LANGUAGES = ["en", "de", "sv"]
-TRIALS = "gold,small,shuffled,null,dated,planted,threshold,files"
+TRIALS = "gold,small,shuffled,null,dated,planted,threshold,files,groups"
 
 Figures = dict[str, float]
 
@@ -77,14 +77,20 @@ class Trial:
             (row["lemma"], row["identifier"]): row["sense"]
             for row in read_table(self.work / "out/senses.tsv")
         }
-        ours, baseline = [], []
+        ours, baseline, whole = [], [], []
         for path in (self.data / f"dwug_{language}/clusters/opt").iterdir():
             rows = [row for row in read_table(path) if row["cluster"] != "-1"]
             truth = [row["cluster"] for row in rows]
             labels = [found[nfc(path.stem), row["identifier"]] for row in rows]
             ours.append(adjusted_rand_score(truth, labels))
             baseline.append(adjusted_rand_score(truth, [0] * len(rows)))
-        return {"ARI": statistics.mean(ours), "ARI of one cluster": statistics.mean(baseline)}
+            if len(set(truth)) == 1:
+                whole.append(len(set(labels)) == 1)
+        return {
+            "ARI": statistics.mean(ours),
+            "ARI of one cluster": statistics.mean(baseline),
+            "one-sense words kept whole": statistics.mean(whole),
+        }
 
     def gold(self) -> Figures:
         def measure(language: str) -> Figures:
@@ -215,6 +221,36 @@ class Trial:
             ]:
                 found = self.compare(*self.folders(name, texts), "--words", "freedom")
                 figures[f"{name}: flagged"] = float(found["freedom"]["changed"])
+        return figures
+
+    def groups(self) -> Figures:
+        """One group always has foreign uses of three words, and grows from a fifth of the documents
+        to four fifths. Three other words get them in the later period, in both groups."""
+        halves = speeches.deal(speeches.since_1946(self.data), 2, self.dice)
+        pairs = [(host, donor) for host, donor, _ in speeches.plantings(self.dice)]
+        mixed, real = pairs[:3], pairs[3:6]
+        rows = []
+        for period, (texts, fifths) in enumerate(zip(halves, [1, 4], strict=True)):
+            blue = {name: texts[name] for name in list(texts)[: len(texts) * fifths // 5]}
+            for host, donor in mixed:
+                speeches.plant(blue, host, donor, 0.8, self.dice)
+            texts |= blue
+            for host, donor in real if period else []:
+                speeches.plant(texts, host, donor, 0.6, self.dice)
+            rows += [
+                {"half": period, "party": "blue" if name in blue else "red", "text": text}
+                for name, text in texts.items()
+            ]
+        path = self.work / "speeches.jsonl"
+        path.write_text("".join(json.dumps(row) + "\n" for row in rows), encoding="utf-8")
+        words = ",".join(host for host, _ in mixed + real)
+        figures: Figures = {}
+        for name, options in [("pooled", []), ("balanced", ["--balance", "party"])]:
+            found = self.compare(path, "--group-column", "half", "--words", words, *options)
+            for kind, planted in [("mixed", mixed), ("real", real)]:
+                own = [found[host] for host, _ in planted]
+                figures[f"{name}, {kind}: flagged"] = sum(row["changed"] == "1" for row in own)
+                figures[f"{name}, {kind}: caution"] = sum("party" in row["note"] for row in own)
         return figures
 
 

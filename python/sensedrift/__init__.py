@@ -1,11 +1,11 @@
 """Finds the words that changed meaning between periods, and shows how.
 
-`compare` takes texts to a `Result`, and `load` opens a saved one. `Encoder` gives vectors for your
-own spans. `measure`, `cluster`, `ari` and `bias` work on vectors from anywhere.
+`compare` and `senses` take texts to a `Result`, and `load` opens a saved one. `Encoder` gives
+vectors for your own spans. `measure`, `cluster`, `ari` and `bias` work on vectors from anywhere.
 """
 
 from ._arrays import Bias, Influence, apd, ari, bias, cluster, cos, jsd, measure, measures
-from ._compare import compare, load
+from ._compare import compare, load, senses
 from ._encoder import Encoder
 from ._native import VERSION
 from ._result import Result, Sense, Use
@@ -28,4 +28,5 @@ __all__ = [
     "load",
     "measure",
     "measures",
+    "senses",
 ]

@@ -1,8 +1,8 @@
-"""The main job."""
+"""The main jobs."""
 
 from __future__ import annotations
 
-from contextlib import closing
+from contextlib import closing, nullcontext
 from typing import TYPE_CHECKING
 
 from . import _native
@@ -34,11 +34,34 @@ def compare(
         options: Those of `sensedrift compare --help`, with `_` for `-`: `words=["plane", "tip"]`,
             `periods=["1790-1900", "1946-2026"]`, `max_uses=50`.
     """
+    return _run(False, inputs, out, client, progress, options)
+
+
+def senses(
+    *inputs: Source,
+    out: StrPath | None = None,
+    client: Client | None = None,
+    progress: bool = True,
+    **options: Unpack[Options],
+) -> Result:
+    """Finds the senses of words in one corpus, and with `senses=FILE` those that the file lacks.
+
+    It needs no periods, and takes the arguments of `compare`.
+    """
+    return _run(True, inputs, out, client, progress, options)
+
+
+def _run(
+    senses_only: bool,
+    inputs: tuple[Source, ...],
+    out: StrPath | None,
+    client: Client | None,
+    progress: bool,
+    options: Options,
+) -> Result:
     flags, converted = keywords(options), sources(inputs)
-    if client is None:
-        return Result(_native.compare(converted, flags, out, None, progress))
-    with closing(DaskCluster(client)) as cluster:
-        return Result(_native.compare(converted, flags, out, cluster, progress))
+    with nullcontext() if client is None else closing(DaskCluster(client)) as cluster:
+        return Result(_native.compare(senses_only, converted, flags, out, cluster, progress))
 
 
 def load(folder: StrPath) -> Result:

@@ -33,7 +33,9 @@ class Options(TypedDict, total=False):
     variants: StrPath | None
     neighbours: bool | None
     lemma_forms_only: bool | None
-    preset: Literal["quick"] | None
+    senses: StrPath | None
+    detail: Literal["coarse", "normal", "fine"] | None
+    preset: Literal["quick", "accurate"] | None
     model: StrPath | None
     adapter: StrPath | None
     layers: Layers | None

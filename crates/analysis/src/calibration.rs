@@ -38,9 +38,19 @@ pub struct Calibration {
     pub drift_in_shades: f64,
     /// A score this high is a change whatever other words do.
     pub highest_threshold: f64,
+    /// Sampling goes on while the threshold is within this share of the way up a score's interval.
+    pub hope: f64,
 
     /// Groups whose uses lie nearer than this on average are one sense.
     pub sense_cut: f32,
+    /// A sense is split where its uses lie this much further apart between the parts than within.
+    pub sense_gap: f32,
+    /// Uses that lie further than this from all the user's senses, on average, are a new one.
+    pub new_sense_distance: f32,
+    /// Another word names a sense only if it lies nearer than this.
+    pub synonym_distance: f32,
+    /// A sense is e times less likely for each such step of distance from its centre.
+    pub confidence_scale: f32,
     /// A group is a sense if it has this share of the uses, and at least two.
     pub sense_min_share: f32,
     pub max_senses: usize,
@@ -72,7 +82,12 @@ impl Calibration {
         least_share: 0.05,
         drift_in_shades: 9.0,
         highest_threshold: 0.6,
+        hope: 0.5,
         sense_cut: 0.06,
+        sense_gap: 0.06,
+        new_sense_distance: 0.3,
+        synonym_distance: 0.35,
+        confidence_scale: 0.03,
         sense_min_share: 0.03,
         max_senses: 12,
         arrival_ratio: 4.0,
@@ -86,6 +101,11 @@ impl Calibration {
         self.least_share / (2.0 - self.least_share)
     }
 
+    /// The fewest of a word's `uses` that make a sense.
+    pub(crate) fn smallest_sense(&self, uses: usize) -> usize {
+        ((self.sense_min_share * uses as f32).round() as usize).max(2)
+    }
+
     /// For a space in which two uses of one form lie `distance` apart.
     pub(crate) fn scaled_to(self, distance: f32) -> Self {
         let scale = (distance / self.same_form_distance).max(1e-3);
@@ -95,6 +115,10 @@ impl Calibration {
             sense_ridge: self.sense_ridge * scale,
             shade_ridge: self.shade_ridge * scale,
             sense_cut: self.sense_cut * scale,
+            sense_gap: self.sense_gap * scale,
+            new_sense_distance: self.new_sense_distance * scale,
+            synonym_distance: self.synonym_distance * scale,
+            confidence_scale: self.confidence_scale * scale,
             ..self
         }
     }

@@ -52,6 +52,10 @@ pub(crate) fn explained(
             Caution::Homograph,
             (differs || result.senses.len() > 1) && has_homograph_sense(result, word),
         ),
+        (
+            Caution::GroupMix,
+            differs && contrast.explained_by.is_some(),
+        ),
     ];
     let cautions = checks
         .into_iter()
@@ -61,6 +65,7 @@ pub(crate) fn explained(
         gained,
         lost,
         cautions,
+        explained_by: contrast.explained_by.clone().filter(|_| differs),
         ..contrast.clone()
     }
 }

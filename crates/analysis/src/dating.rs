@@ -6,7 +6,6 @@
 use crate::findings::{Date, Shape};
 use crate::posterior::Posterior;
 use crate::timeline::Timeline;
-use crate::vectors::{add_scaled, dot};
 use crate::verdict::{Sides, Units};
 
 /// The span of the uses is cut into this many cells.
@@ -132,23 +131,14 @@ pub(crate) fn date(units: &Units, sides: &Sides, timeline: &Timeline) -> Option<
     })
 }
 
-/// The dated units in order, along the difference between two sets of them. Each is left out of
-/// the difference that it is measured on.
+/// The dated units in order, along the difference between two sets of them.
 fn points(units: &Units, cells: &[Option<usize>], sides: [Vec<usize>; 2]) -> Vec<Point> {
-    let [(old, old_weight), (mut difference, new_weight)] =
-        sides.each_ref().map(|side| units.mean_of(side));
-    add_scaled(&mut difference, -1.0, &old);
-    let mut own_shares = vec![0.0; units.len()];
-    for (side, total) in sides.iter().zip([-old_weight, new_weight]) {
-        side.iter()
-            .for_each(|&unit| own_shares[unit] = units.weights[unit] / total);
-    }
+    let scores = units.along(&sides);
     let point = |unit: usize| {
-        let mean = units.means.row(unit);
         Some(Point {
             cell: cells[unit]?,
             weight: units.weights[unit].into(),
-            score: (dot(mean, &difference) - own_shares[unit] * dot(mean, mean)).into(),
+            score: scores[unit],
         })
     };
     let mut points: Vec<Point> = (0..units.len()).filter_map(point).collect();

@@ -284,13 +284,35 @@ impl WordResult {
         self.overall = best.cloned().unwrap_or_default();
     }
 
+    /// Whether the user's file of senses has the word.
+    pub fn has_given_senses(&self) -> bool {
+        self.senses
+            .iter()
+            .any(|sense| sense.source == SenseSource::Given)
+    }
+
+    /// The uses that fit none of the senses that the user gave the word.
+    pub fn uses_lacking_a_sense(&self) -> u64 {
+        let new = self
+            .senses
+            .iter()
+            .filter(|sense| sense.source == SenseSource::New && self.has_given_senses());
+        new.flat_map(|sense| &sense.counts).sum()
+    }
+
     /// The uses of some periods that have a sense.
     pub fn uses_in(&self, periods: &[usize]) -> u64 {
         self.senses.iter().map(|sense| sense.uses_in(periods)).sum()
     }
 
     pub fn share(&self, sense: usize, periods: &[usize]) -> f64 {
-        self.senses[sense].uses_in(periods) as f64 / self.uses_in(periods).max(1) as f64
+        let shares = &self.senses[sense].shares;
+        let uses = |&period: &usize| Some(shares[period]?.share * self.uses_in(&[period]) as f64);
+        periods
+            .iter()
+            .filter_map(uses)
+            .fold(0.0, |sum, uses| sum + uses)
+            / self.uses_in(periods).max(1) as f64
     }
 
     /// The sense whose share rose most from one side to another: among the `named` if there are
@@ -308,17 +330,43 @@ impl WordResult {
         senses.max_by(|&a, &b| rise(a).total_cmp(&rise(b)))
     }
 
-    /// Fills in each sense's shares from the senses of the uses, which stand at these `places`.
-    pub fn count_shares(&mut self, places: &[Place]) {
+    /// Fills in each sense's counts and shares from the senses of the uses, which stand at `places`.
+    pub fn count_shares(&mut self, places: &[Place], periods: usize, groups: usize) {
         let found = places.iter().zip(&self.uses);
-        let counted: Vec<_> = found
-            .filter_map(|(place, found)| {
-                Some((place.period as usize, place.unit, found.as_ref()?.sense))
-            })
+        let all: Vec<_> = found
+            .filter_map(|(&place, found)| Some((place, found.as_ref()?.sense)))
             .collect();
+        let of_group = |group| {
+            all.iter()
+                .copied()
+                .filter(|(place, _)| place.group == Some(group))
+                .collect()
+        };
+        let by_group: Vec<Vec<_>> = (0..groups as u32).map(of_group).collect();
         for (number, sense) in (0..).zip(&mut self.senses) {
-            sense.shares = shares(&counted, number, sense.counts.len());
+            let among = |uses: &Vec<(Place, u32)>| {
+                let mut counts = vec![0; periods];
+                for (place, _) in uses.iter().filter(|(_, sense)| *sense == number) {
+                    counts[place.period as usize] += 1;
+                }
+                GroupShares {
+                    counts,
+                    shares: shares(uses, number, periods),
+                }
+            };
+            GroupShares {
+                counts: sense.counts,
+                shares: sense.shares,
+            } = among(&all);
+            sense.groups = by_group.iter().map(among).collect();
         }
+    }
+}
+
+impl UseResult {
+    /// How well it stands for its sense.
+    pub fn centrality(&self) -> f32 {
+        self.typicality * self.confidence.unwrap_or(1.0)
     }
 }
 

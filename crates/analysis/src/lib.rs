@@ -4,7 +4,8 @@
 //!
 //! The default method is the [`procedure`], which takes each [`word`] to its [`findings`]: in a
 //! [`space`] where distance means sense, it finds the word's [`senses`] and their [`shares`],
-//! reaches a [`verdict`], and dates it on the [`timeline`].
+//! reaches a [`verdict`], and dates it on the [`timeline`]. A shift of [`context`] within senses
+//! is tested apart.
 //! Its tuned constants are the [`calibration`].
 //!
 //! The literature's methods: [`measures`] of change, their [`clustering`] and its [`bias`],
@@ -15,7 +16,9 @@ pub mod bias;
 pub mod calibration;
 mod cautions;
 pub mod clustering;
+pub mod context;
 mod dating;
+mod discoveries;
 pub mod findings;
 pub mod labelling;
 pub mod labels;

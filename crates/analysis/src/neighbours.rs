@@ -39,3 +39,9 @@ pub(crate) fn share_out(similarities: &mut [f32], bandwidth: f32) {
     let share = rten_simd::SimdOp::dispatch(rten_vecmath::Sum::new(similarities)).recip();
     similarities.iter_mut().for_each(|weight| *weight *= share);
 }
+
+/// The index of the highest similarity, and of equals the first.
+pub(crate) fn nearest(similarities: &[f32]) -> usize {
+    let best = (0..similarities.len()).min_by(|&a, &b| similarities[b].total_cmp(&similarities[a]));
+    best.unwrap_or(0)
+}

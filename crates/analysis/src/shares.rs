@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-/// One use: its period, its unit and its sense.
-pub type Counted = (usize, u64, u32);
+use crate::word::Place;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Share {
@@ -14,38 +13,51 @@ pub struct Share {
     pub interval: [f64; 2],
 }
 
-/// The share of `sense` in each of `periods`; none in a period that has no uses.
-pub fn shares(uses: &[Counted], sense: u32, periods: usize) -> Vec<Option<Share>> {
-    // By period and unit: the uses, and those with the sense.
-    let mut units = BTreeMap::<(usize, u64), (f64, f64)>::new();
-    for &(period, unit, found) in uses {
-        let unit = units.entry((period, unit)).or_default();
-        *unit = (unit.0 + 1.0, unit.1 + f64::from(found == sense));
+/// The uses of one permutation unit.
+#[derive(Clone, Copy, Default)]
+struct Unit {
+    size: f64,
+    hits: f64,
+    /// Of each of its uses.
+    weight: f64,
+}
+
+/// The share of `sense` in each of `periods`; none in a period that has no uses. In every period,
+/// each stratum weighs as it does in all of them together (direct standardisation).
+pub fn shares(uses: &[(Place, u32)], sense: u32, periods: usize) -> Vec<Option<Share>> {
+    let mut strata = BTreeMap::<u32, Vec<f64>>::new();
+    for (place, _) in uses {
+        strata
+            .entry(place.stratum)
+            .or_insert_with(|| vec![0.0; periods])[place.period as usize] += 1.0;
     }
-    let of_period = |period: usize| {
-        units
-            .range((period, 0)..(period + 1, 0))
-            .map(|(_, &unit)| unit)
+    let mut units = BTreeMap::<(usize, u64), Unit>::new();
+    for (place, found) in uses {
+        let (period, counts) = (place.period as usize, &strata[&place.stratum]);
+        let unit = units.entry((period, place.unit)).or_default();
+        unit.size += 1.0;
+        unit.hits += f64::from(*found == sense);
+        unit.weight = match strata.len() {
+            1 => 1.0,
+            _ => counts.iter().sum::<f64>() / counts[period],
+        };
+    }
+    let sum = |period: usize, term: &dyn Fn(&Unit) -> f64| {
+        let own = units.range((period, 0)..(period + 1, 0));
+        own.map(|(_, unit)| unit.weight * term(unit)).sum::<f64>()
     };
     let share_of = |period: usize| {
-        let total: f64 = of_period(period).map(|(size, _)| size).sum();
-        (total > 0.0).then(|| {
-            (
-                of_period(period).map(|(_, hits)| hits).sum::<f64>() / total,
-                total,
-            )
-        })
+        let total = sum(period, &|unit| unit.size);
+        (total > 0.0).then(|| (sum(period, &|unit| unit.hits) / total, total))
     };
     let found: Vec<_> = (0..periods).map(share_of).collect();
 
     // The intraclass correlation, pooled over the periods (Fleiss and Cuzick 1979).
     let (mut within, mut expected) = (0.0, 0.0);
-    for (&(period, _), &(size, hits)) in &units {
+    for (&(period, _), Unit { size, hits, .. }) in &units {
         let share = found[period].map_or(0.0, |(share, _)| share);
-        (within, expected) = (
-            within + hits * (size - hits) / size,
-            expected + (size - 1.0) * share * (1.0 - share),
-        );
+        within += hits * (size - hits) / size;
+        expected += (size - 1.0) * share * (1.0 - share);
     }
     // With nothing to go by, a document counts as one use.
     let correlation = if expected > 0.0 {
@@ -56,10 +68,12 @@ pub fn shares(uses: &[Counted], sense: u32, periods: usize) -> Vec<Option<Share>
 
     let with_interval = |period: usize| {
         let (share, total) = found[period]?;
-        let variance = of_period(period).map(|(size, _)| size * (1.0 + correlation * (size - 1.0)));
+        let variance = sum(period, &|unit| {
+            unit.weight * unit.size * (1.0 + correlation * (unit.size - 1.0))
+        });
         Some(Share {
             share,
-            interval: wilson(share, total * total / variance.sum::<f64>()),
+            interval: wilson(share, total * total / variance),
         })
     };
     (0..periods).map(with_interval).collect()

@@ -10,6 +10,10 @@ pub struct Place {
     /// See [`permutation_units`](crate::verdict::permutation_units).
     pub unit: u64,
     pub year: Option<f64>,
+    /// Periods are compared only within a stratum, whose share of them is held constant.
+    pub stratum: u32,
+    /// A group has a time line of its own.
+    pub group: Option<u32>,
 }
 
 /// All that is known of a word without the model.
@@ -23,10 +27,14 @@ pub struct WordFacts {
     pub is_homograph: Vec<bool>,
     /// The occurrences in each period, before sampling.
     pub counts: Vec<u64>,
+    /// The same for each group.
+    pub group_counts: Vec<Vec<u64>>,
     /// The same for each form.
     pub form_counts: Vec<Vec<u64>>,
     /// For each period, the share of occurrences that look like a name.
     pub name_shares: Vec<f32>,
+    /// False where the periods are groups, such as parties.
+    pub periods_have_order: bool,
 }
 
 /// What each side of a comparison needs.
@@ -67,6 +75,22 @@ impl WordVectors {
     pub fn rows_within(&self, periods: &[usize]) -> Vec<usize> {
         let is_in = |row: &usize| periods.contains(&(self.places[*row].period as usize));
         (0..self.places.len()).filter(is_in).collect()
+    }
+
+    pub fn select(&self, rows: &[usize]) -> Self {
+        Self {
+            vectors: self.vectors.select(rows.iter().copied()),
+            places: rows.iter().map(|&row| self.places[row]).collect(),
+        }
+    }
+
+    /// The uses in each of `count` periods.
+    pub fn sampled(&self, count: usize) -> Vec<usize> {
+        let mut sampled = vec![0; count];
+        self.places
+            .iter()
+            .for_each(|place| sampled[place.period as usize] += 1);
+        sampled
     }
 
     pub fn periods(&self) -> Vec<u32> {

@@ -79,7 +79,9 @@ pub fn bias(session: &Session, inputs: &[Input], clustering: Option<Clustering>)
                 let labels = match clustering {
                     _ if found.len() < MIN_USES => Vec::new(),
                     Clustering::Senses => senses::induce(
+                        &found,
                         &denoised(&found, &fitted.calibration, seed),
+                        session.settings.detail.unwrap_or_default(),
                         &fitted.calibration,
                         seed,
                     ),

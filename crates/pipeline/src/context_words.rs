@@ -1,17 +1,18 @@
-//! The words near a word's uses that set each of its senses apart.
+//! The words near a word's uses that set some of them apart: a sense, a period, a branch.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
-use sensedrift_analysis::findings::WordResult;
+use sensedrift_analysis::findings::{UseResult, WordResult};
 use sensedrift_corpus::{ByteSpan, Sample, Word};
 
 use crate::content_words::ContentWords;
 
 const CONTEXT_WORDS_A_USE: usize = 6;
 const CONTEXT_WORDS_A_SENSE: usize = 8;
+const CONTEXT_WORDS_A_PART: usize = 4;
 /// How many passages show which words are common anywhere.
 const PASSAGES_COUNTED: usize = 5000;
-/// Shrinkage of a word's rate in other senses towards its rate anywhere, in uses.
+/// Shrinkage of a word's rate in other uses towards its rate anywhere, in uses.
 const PRIOR_USES: f64 = 20.0;
 
 pub(crate) struct ContextWords<'a> {
@@ -21,84 +22,157 @@ pub(crate) struct ContextWords<'a> {
     common: HashMap<String, f64>,
 }
 
+/// The words near one target's uses, by number.
+pub(crate) struct Neighbourhood<'a> {
+    pub spellings: Vec<&'a str>,
+    /// The rate of each near any word.
+    anywhere: Vec<f64>,
+    /// Each once, with where it stands.
+    pub by_use: Vec<Vec<(usize, ByteSpan)>>,
+}
+
 impl<'a> ContextWords<'a> {
     pub fn new(sample: &'a Sample) -> Self {
-        let mut describer = Self {
-            sample,
-            content: ContentWords::new(sample),
-            common: HashMap::new(),
-        };
-        let passages = (0..sample.passages.len())
-            .step_by(sample.passages.len().div_ceil(PASSAGES_COUNTED).max(1));
+        let (content, mut common) = (ContentWords::new(sample), HashMap::new());
+        let step = sample.passages.len().div_ceil(PASSAGES_COUNTED).max(1);
+        let passages = (0..sample.passages.len()).step_by(step);
         let share = 1.0 / passages.len() as f64;
         for passage in passages {
-            for word in describer
-                .words_near(passage, ByteSpan::default())
-                .into_keys()
+            for span in content.around(passage, ByteSpan::default(), CONTEXT_WORDS_A_USE) {
+                *common
+                    .entry(sample.passages[passage].text[span.range()].to_lowercase())
+                    .or_default() += share;
+            }
+        }
+        Self {
+            sample,
+            content,
+            common,
+        }
+    }
+
+    pub fn near(&self, word: &Word) -> Neighbourhood<'a> {
+        let forms = word
+            .uses
+            .iter()
+            .map(|word_use| self.sample.form_of(word_use));
+        let own_forms: HashSet<String> = forms.map(str::to_lowercase).collect();
+        let (mut numbers, mut spellings, mut anywhere) = (HashMap::new(), Vec::new(), Vec::new());
+        let mut by_use = Vec::new();
+        for word_use in &word.uses {
+            let (passage, mut found) = (word_use.passage as usize, Vec::new());
+            for span in self
+                .content
+                .around(passage, word_use.span, CONTEXT_WORDS_A_USE)
             {
-                *describer.common.entry(word).or_default() += share;
-            }
-        }
-        describer
-    }
-
-    /// As they are written, by their lower-case form.
-    fn words_near(&self, passage: usize, centre: ByteSpan) -> HashMap<String, &'a str> {
-        let text = &self.sample.passages[passage].text;
-        let spans = self.content.around(passage, centre, CONTEXT_WORDS_A_USE);
-        let words = spans.iter().map(|span| &text[span.range()]);
-        words.map(|word| (word.to_lowercase(), word)).collect()
-    }
-
-    /// For each sense, the words with the highest count × log of their rate over that elsewhere.
-    pub fn describe(&self, word: &Word, result: &mut WordResult) {
-        let mut sizes = vec![0.0; result.senses.len()];
-        let (mut counts, mut own_forms) = (HashMap::<String, Vec<f64>>::new(), HashSet::new());
-        let mut spellings = HashMap::<String, &str>::new();
-        let uses = word.uses.iter().zip(&result.uses);
-        for (word_use, sense) in
-            uses.filter_map(|(word_use, found)| Some((word_use, found.as_ref()?.sense)))
-        {
-            sizes[sense as usize] += 1.0;
-            own_forms.insert(self.sample.form_of(word_use).to_lowercase());
-            for (word, written) in self.words_near(word_use.passage as usize, word_use.span) {
+                let written = &self.sample.passages[passage].text[span.range()];
+                let folded = written.to_lowercase();
+                if own_forms.contains(&folded) {
+                    continue;
+                }
+                let number = *numbers.entry(folded).or_insert_with_key(|folded| {
+                    spellings.push(written);
+                    anywhere.push(self.common.get(folded).copied().unwrap_or_default() + 1e-3);
+                    spellings.len() - 1
+                });
                 // Lower case sorts last, so a capital stays only if the word always has one.
-                let spelling = spellings.entry(word.clone()).or_insert(written);
-                *spelling = written.max(spelling);
-                counts.entry(word).or_insert_with(|| vec![0.0; sizes.len()])[sense as usize] += 1.0;
+                spellings[number] = written.max(spellings[number]);
+                if found.iter().all(|&(known, _)| known != number) {
+                    found.push((number, span));
+                }
             }
+            by_use.push(found);
         }
-        counts.retain(|word, _| !own_forms.contains(word));
-        let telling = |(sense, size): (usize, &f64)| {
-            let merit = |(word, counts): (&String, &Vec<f64>)| {
-                let anywhere = self.common.get(word).copied().unwrap_or_default() + 1e-3;
-                let elsewhere = (counts.iter().sum::<f64>() - counts[sense]
-                    + PRIOR_USES * anywhere)
-                    / (sizes.iter().sum::<f64>() - size + PRIOR_USES);
-                (
-                    counts[sense] * (counts[sense] / size / elsewhere).ln(),
-                    spellings[word],
-                )
-            };
-            let mut words: Vec<_> = counts
-                .iter()
-                .filter(|(_, counts)| counts[sense] >= 2.0)
-                .map(merit)
-                .filter(|(merit, _)| *merit > 0.0)
-                .collect();
-            words.sort_by(|a, b| b.0.total_cmp(&a.0).then_with(|| a.1.cmp(b.1)));
-            words
-                .into_iter()
-                .take(CONTEXT_WORDS_A_SENSE)
-                .map(|(_, word)| word.to_owned())
+        Neighbourhood {
+            spellings,
+            anywhere,
+            by_use,
+        }
+    }
+}
+
+impl Neighbourhood<'_> {
+    /// `periods` has that of each use.
+    pub fn describe(&self, periods: &[u32], result: &mut WordResult) {
+        let uses = &result.uses;
+        let those = |holds: &dyn Fn(usize, &UseResult) -> bool| -> Vec<usize> {
+            (0..uses.len())
+                .filter(|&index| uses[index].is_some_and(|found| holds(index, &found)))
                 .collect()
         };
-        for (sense, words) in result
-            .senses
-            .iter_mut()
-            .zip(sizes.iter().enumerate().map(telling))
-        {
-            sense.context_words = words;
+        for (number, sense) in (0..).zip(&mut result.senses) {
+            let members = those(&|_, found| found.sense == number);
+            let others = self.tally(&those(&|_, found| found.sense != number));
+            sense.context_words = self.telling(&members, &others, CONTEXT_WORDS_A_SENSE);
+            let in_period = |period| {
+                let members =
+                    those(&|index, found| found.sense == number && periods[index] == period);
+                self.telling(&members, &others, CONTEXT_WORDS_A_PART)
+            };
+            sense.context_by_period = (0..sense.counts.len() as u32).map(in_period).collect();
+
+            let leaves = members
+                .iter()
+                .filter_map(|&index| Some(uses[index]?.branch));
+            let branches: BTreeSet<u32> = leaves.flat_map(path).collect();
+            let below = |branch| {
+                those(&|_, found| {
+                    found.sense == number && path(found.branch).any(|node| node == branch)
+                })
+            };
+            let of_branch = |branch: u32| {
+                (
+                    branch,
+                    self.telling(
+                        &below(branch),
+                        &self.tally(&below(branch ^ 1)),
+                        CONTEXT_WORDS_A_PART,
+                    ),
+                )
+            };
+            sense.context_by_branch = branches.into_iter().map(of_branch).collect();
         }
     }
+
+    /// How many of the `uses` have each word, and how many they are.
+    fn tally(&self, uses: &[usize]) -> (Vec<f64>, f64) {
+        let mut counts = vec![0.0; self.spellings.len()];
+        let near = uses.iter().flat_map(|&index| &self.by_use[index]);
+        near.for_each(|&(number, _)| counts[number] += 1.0);
+        (counts, uses.len() as f64)
+    }
+
+    /// The words with the highest count × log of their rate over that in the `others`.
+    fn telling(
+        &self,
+        uses: &[usize],
+        (others, other_size): &(Vec<f64>, f64),
+        most: usize,
+    ) -> Vec<String> {
+        let (counts, size) = self.tally(uses);
+        let merit = |number: usize| {
+            let elsewhere =
+                (others[number] + PRIOR_USES * self.anywhere[number]) / (other_size + PRIOR_USES);
+            (
+                counts[number] * (counts[number] / size / elsewhere).ln(),
+                self.spellings[number],
+            )
+        };
+        let recurring = (0..counts.len()).filter(|&number| counts[number] >= 2.0);
+        let mut words: Vec<_> = recurring
+            .map(merit)
+            .filter(|(merit, _)| *merit > 0.0)
+            .collect();
+        words.sort_by(|a, b| b.0.total_cmp(&a.0).then_with(|| a.1.cmp(b.1)));
+        words
+            .into_iter()
+            .take(most)
+            .map(|(_, word)| word.to_owned())
+            .collect()
+    }
+}
+
+/// From a node of a sense's tree up to the root, which is left out.
+fn path(leaf: u32) -> impl Iterator<Item = u32> {
+    std::iter::successors(Some(leaf), |node| Some(node / 2)).take_while(|&node| node > 1)
 }

@@ -44,24 +44,29 @@ impl<'a> Model<'a> {
     /// Finds the model that the settings name, downloading it if need be.
     /// It has the adapter that they ask for, by `--adapter` or by `--preset`.
     pub fn open(session: &'a Session) -> Result<Self> {
-        Self::open_with(session, |_| Ok(None))
+        Self::with(session, Self::checkpoint(session)?, None)
     }
 
-    /// Where they ask for none, it has the one that `needed` gives.
-    pub(crate) fn open_with(
-        session: &'a Session,
-        needed: impl FnOnce(&Checkpoint) -> Result<Option<Adapter>>,
-    ) -> Result<Self> {
+    /// The model that the settings name, with no adapter yet.
+    pub(crate) fn checkpoint(session: &Session) -> Result<Checkpoint> {
         let monitor = session.monitor.clone();
         let watcher = Arc::new(move |done: u64, total: u64| {
             monitor.progress("Downloading the model (MB)", done >> 20, total >> 20);
         });
         let checkpoint = preset::open_model(session.settings.model_name(), Some(watcher))?;
-        let mut checkpoint = checkpoint.with_pooling(session.settings.pooling)?;
+        Ok(checkpoint.with_pooling(session.settings.pooling)?)
+    }
+
+    /// Where the settings ask for no adapter, it has the built-in one with the id `needed`.
+    pub(crate) fn with(
+        session: &'a Session,
+        mut checkpoint: Checkpoint,
+        needed: Option<&str>,
+    ) -> Result<Self> {
         let adapter = match (&session.settings.adapter, session.settings.preset) {
             (Some(folder), _) => Some(Adapter::open(folder)?),
             (None, Some(name)) => Some(name.preset().adapter()?),
-            (None, None) => needed(&checkpoint)?,
+            (None, None) => needed.map_or(Ok(None), preset::built_in_adapter)?,
         };
         if let Some(adapter) = adapter {
             checkpoint = checkpoint.with_adapter(adapter)?;

@@ -27,6 +27,8 @@ impl Places {
                 document,
                 unit: 0,
                 year: years[document as usize],
+                stratum: sample.documents[document as usize].stratum.unwrap_or(0),
+                group: sample.documents[document as usize].group,
             });
         }
         // The background describes the corpus whatever the targets are. A use table has none.

@@ -87,11 +87,12 @@ pub(crate) fn open_model(name: &str, watcher: Option<DownloadWatcher>) -> Result
     Ok(Checkpoint::open_with_pins(name, &pins, watcher)?)
 }
 
-/// The preset that is made for a model, whatever its name or place.
-pub(crate) fn made_for(checkpoint: &Checkpoint) -> Result<Option<Preset>> {
+/// The preset that is made for a model, whatever its name or place, with its head.
+pub(crate) fn made_for(checkpoint: &Checkpoint) -> Result<Option<(Preset, Head)>> {
     for preset in all() {
-        if checkpoint.has_signature(&preset.head()?.info.model_signature)? {
-            return Ok(Some(preset));
+        let head = preset.head()?;
+        if checkpoint.has_signature(&head.info.model_signature)? {
+            return Ok(Some((preset, head)));
         }
     }
     Ok(None)

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use sensedrift_analysis::measures::Measure;
+use sensedrift_analysis::senses::Detail;
 use sensedrift_corpus::{Preprocess, ReadOptions};
 use sensedrift_encoder::{Device, LayerSet, Load, Pooling, Precision, Request, Window};
 use serde::{Deserialize, Serialize, Serializer};
@@ -20,6 +21,14 @@ pub struct Settings {
     #[command(flatten, next_help_heading = "Input")]
     #[serde(flatten)]
     pub read: ReadOptions,
+
+    /// Your own senses: a table of glosses and examples, an edited senses.tsv, or a WordNet folder
+    #[arg(long, value_name = "FILE", help_heading = "Senses")]
+    pub senses: Option<PathBuf>,
+
+    /// Where the tree of senses is cut [default: normal]
+    #[arg(long, value_enum, help_heading = "Senses")]
+    pub detail: Option<Detail>,
 
     /// A model with its adapter, head and calibration [default: quick]
     #[arg(long, value_enum, conflicts_with_all = ["model", "adapter"], help_heading = "Method")]

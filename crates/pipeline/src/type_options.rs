@@ -17,7 +17,11 @@ pub const TYPE_OPTIONS: [&str; 8] = [
     "min_count",
 ];
 /// The settings of the methods that encode uses.
-pub const ENCODER_OPTIONS: [&str; 15] = [
+pub const ENCODER_OPTIONS: [&str; 19] = [
+    "senses",
+    "detail",
+    "by",
+    "balance",
     "preset",
     "model",
     "adapter",

@@ -1,12 +1,12 @@
-//! `compare` and `load`.
+//! `compare`, `senses` and `load`.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use pyo3::prelude::*;
 use sensedrift_corpus::{Input, Table, TextDocument};
-use sensedrift_pipeline::result;
 use sensedrift_pipeline::settings::Settings;
+use sensedrift_pipeline::{compare as jobs, result};
 
 use crate::call::Call;
 use crate::cluster::PythonCluster;
@@ -37,9 +37,11 @@ impl From<Source> for Input {
     }
 }
 
+/// With `senses_only`, it is the command `senses`.
 #[pyfunction]
 pub fn compare(
     py: Python,
+    senses_only: bool,
     sources: Vec<Source>,
     keywords: Vec<Keyword>,
     out: Option<PathBuf>,
@@ -53,7 +55,12 @@ pub fn compare(
         .on(cluster)
         .run(py, move |session| {
             let output = out.as_deref().map(result::Comparison::output).transpose()?;
-            let found = sensedrift_pipeline::compare::compare(session, &inputs)?;
+            let job = if senses_only {
+                jobs::senses
+            } else {
+                jobs::compare
+            };
+            let found = job(session, &inputs)?;
             if let Some(output) = output {
                 session.install(|| found.save(output, sensedrift_report::page(&found)))?;
             }

@@ -23,6 +23,10 @@ impl Comparison {
         Some(json!(self.0.table(name)?).to_string())
     }
 
+    fn table_names(&self) -> Vec<&'static str> {
+        self.0.table_names()
+    }
+
     fn words(&self) -> Vec<&str> {
         self.0.word_ranking().iter().map(|row| row.name).collect()
     }
@@ -54,11 +58,16 @@ impl Comparison {
     }
 
     fn senses(&self, word: &str) -> PyResult<String> {
-        let senses = (1..).zip(&self.find(word)?.1.senses);
-        let describe = |(number, sense): (u32, &Sense)| {
+        let word = self.index_of(word)?;
+        let senses = self.0.words[word].senses.iter().enumerate();
+        let describe = |(number, sense): (usize, &Sense)| {
             let periods = self.0.run.periods.iter().map(|period| period.name.clone());
             json!({
-                "number": number,
+                "number": number + 1,
+                "name": sense.name,
+                "label": self.0.sense_label(word, number),
+                "synonyms": sense.synonyms,
+                "first": sense.first,
                 "counts": periods.zip(sense.counts.iter().copied()).collect::<Value>(),
                 "context_words": sense.context_words,
                 "typical": sense.typical,
@@ -81,7 +90,9 @@ impl Comparison {
                 "period": sample.periods[document.period as usize].name,
                 "document": document.name,
                 "date": document.date,
-            "fields": document.fields.iter().collect::<Value>(),
+                "year": self.0.year_of(word_use),
+                "confidence": found.and_then(|found| found.confidence),
+                "fields": document.fields.iter().collect::<Value>(),
                 "context": text,
                 "start": span.start,
                 "end": span.end,
@@ -95,9 +106,19 @@ impl Comparison {
 }
 
 impl Comparison {
-    fn find(&self, name: &str) -> PyResult<(&Word, &WordResult)> {
-        let (name, mut words) = (nfc(name), self.0.sample.words.iter().zip(&self.0.words));
-        let found = words.find(|(word, _)| word.name == name);
+    fn index_of(&self, name: &str) -> PyResult<usize> {
+        let name = nfc(name);
+        let found = self
+            .0
+            .sample
+            .words
+            .iter()
+            .position(|word| word.name == name);
         found.ok_or_else(|| PyKeyError::new_err(name))
+    }
+
+    fn find(&self, name: &str) -> PyResult<(&Word, &WordResult)> {
+        let index = self.index_of(name)?;
+        Ok((&self.0.sample.words[index], &self.0.words[index]))
     }
 }

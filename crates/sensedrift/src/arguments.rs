@@ -42,15 +42,17 @@ pub(crate) fn idle_settings(command: &str) -> Vec<&'static str> {
     let own: Vec<&str> = match command {
         "extract" => ENCODER_OPTIONS
             .into_iter()
-            .filter(|name| !["max_uses", "neighbours"].contains(name))
+            .filter(|name| !["max_uses", "neighbours", "balance"].contains(name))
             .collect(),
-        "embed" | "bias" => vec!["measure"],
+        "senses" => return [&["measure"][..], &TYPE_OPTIONS].concat(),
+        "bias" => return [&["measure", "senses", "by"][..], &TYPE_OPTIONS].concat(),
+        "embed" => vec!["measure"],
         "train-head" => vec!["measure", "space", "head", "preprocess"],
         "sweep" => vec!["head", "layers", "preprocess"],
         "diacr-ita" => vec!["head", "layers", "measure", "neighbours"],
         _ => return Vec::new(),
     };
-    [&own[..], &TYPE_OPTIONS].concat()
+    [&own[..], &["senses", "detail", "by"], &TYPE_OPTIONS].concat()
 }
 
 pub(crate) fn refuse_idle(command: &str, given: &ArgMatches) -> Result<()> {

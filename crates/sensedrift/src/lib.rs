@@ -17,6 +17,8 @@ use std::io::{self, Write};
 use anyhow::Result;
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser};
 
+use sensedrift_pipeline::compare::{compare, senses};
+
 use arguments::{RunArgs, idle_settings, refuse_idle};
 pub use terminal::Terminal;
 
@@ -31,7 +33,9 @@ pub use terminal::Terminal;
 enum Command {
     /// Rank words by how much their meaning changed
     Compare(RunArgs),
-    /// Print the senses and examples of one word from a comparison
+    /// Find the senses of words in one corpus, and those that your dictionary lacks
+    Senses(RunArgs),
+    /// Print the senses and examples of one word from a result
     Show(show::Args),
     /// Write the sampled uses, in the form that DURel takes
     Extract(RunArgs),
@@ -99,7 +103,8 @@ fn dispatch(given: &ArgMatches, out: &mut impl Write) -> Result<()> {
         Command::Compare(args) => args
             .settings
             .check(options)
-            .and_then(|()| compare::run(&args, out)),
+            .and_then(|()| compare::run(compare, &args, out)),
+        Command::Senses(args) => compare::run(senses, &args, out),
         Command::Show(args) => show::run(&args, out),
         Command::Extract(args) => uses::extract(&args, out),
         Command::Embed(args) => uses::embed(&args, out),

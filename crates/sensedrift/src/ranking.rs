@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use sensedrift_analysis::findings::WordResult;
 use sensedrift_pipeline::result::{Comparison, Ranked};
 use sensedrift_pipeline::table::{Kind, Table};
 use sensedrift_pipeline::wording::{counted, inert, listed, whole};
@@ -16,6 +17,45 @@ pub(crate) fn write(
     comparison: &Comparison,
     folder: &Path,
 ) -> io::Result<()> {
+    if comparison.run.senses_only {
+        write_senses(out, comparison)?;
+    } else {
+        write_verdicts(out, comparison)?;
+    }
+    let [report, folder] =
+        [&folder.join("report.html"), folder].map(|path| inert(&path.display().to_string()));
+    writeln!(out, "Open {report}, or run: sensedrift show {folder} WORD")
+}
+
+fn write_senses(out: &mut impl Write, comparison: &Comparison) -> io::Result<()> {
+    let mut table = comparison.inventory(comparison.word_ranking());
+    let senses = counted(table.rows.len() as u64, "sense");
+    table.rows.truncate(SHOWN);
+    write!(
+        out,
+        "{}",
+        table.select(&["word", "sense", "new", "n", "share", "first_year", "label"])
+    )?;
+    let words = counted(comparison.words.len() as u64, "word");
+    writeln!(
+        out,
+        "\n{senses} of {words} are in inventory.tsv, and their uses in senses.tsv."
+    )?;
+    if comparison.run.settings.senses.is_some() {
+        let count = |holds: fn(&WordResult) -> bool| {
+            comparison.words.iter().filter(|word| holds(word)).count() as u64
+        };
+        writeln!(
+            out,
+            "Your file lacks a sense of {}, and has no entry for {}.",
+            counted(count(|word| word.uses_lacking_a_sense() > 0), "word"),
+            whole(count(|word| !word.has_given_senses())),
+        )?;
+    }
+    Ok(())
+}
+
+fn write_verdicts(out: &mut impl Write, comparison: &Comparison) -> io::Result<()> {
     let order = comparison.word_ranking();
     let top = &order[..order.len().min(SHOWN)];
     let ranks = Table::of((1usize..).zip(top))
@@ -54,13 +94,7 @@ pub(crate) fn write(
     comparison
         .sample_advice()
         .iter()
-        .try_for_each(|advice| writeln!(out, "{advice}"))?;
-    let [report, folder] =
-        [&folder.join("report.html"), folder].map(|path| inert(&path.display().to_string()));
-    match comparison.run.method {
-        Some(_) => writeln!(out, "The results are in {folder}."),
-        None => writeln!(out, "Open {report}, or run: sensedrift show {folder} WORD"),
-    }
+        .try_for_each(|advice| writeln!(out, "{advice}"))
 }
 
 /// The columns of `words.tsv` that fit a terminal.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use sensedrift_corpus::{Sample, Word, nfc};
-use sensedrift_pipeline::result::{Comparison, citation, excerpt, warning};
+use sensedrift_pipeline::result::{Comparison, citation, sentence, warning};
 use sensedrift_pipeline::table::{Kind, Table};
 use sensedrift_pipeline::wording::{counted, inert, isolated, percent};
 
@@ -17,7 +17,7 @@ const ALL: usize = usize::MAX;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// The folder that compare wrote
+    /// The folder that compare or senses wrote
     out: PathBuf,
 
     /// The word to show [default: the top of the ranking]
@@ -84,7 +84,7 @@ fn find(sample: &Sample, wanted: &str) -> Result<usize> {
             let start: String = folded.chars().take(4).collect();
             let alike = matching(&|word| word.name.to_lowercase().starts_with(&start));
             let hint = if alike.is_empty() {
-                "scores.tsv lists them".into()
+                "words.tsv and left_out.tsv list them".into()
             } else {
                 format!("try {}", names(&alike))
             };
@@ -111,11 +111,29 @@ impl View<'_> {
             "{}\n",
             inert(&self.comparison.story(self.index, &self.period_labels))
         )?;
-        write!(
-            out,
-            "{}",
-            ranking::brief(self.comparison, &[self.comparison.row(self.index, None)])
-        )?;
+        if self.comparison.run.senses_only {
+            return Ok(());
+        }
+        let row = self.comparison.row(self.index, None);
+        write!(out, "{}", ranking::brief(self.comparison, &[row]))?;
+        if !result.groups.is_empty() {
+            let columns = [
+                "group",
+                "n",
+                "score",
+                "threshold",
+                "changed",
+                "when",
+                "when_low",
+                "when_high",
+                "note",
+            ];
+            write!(
+                out,
+                "\n{}",
+                self.comparison.group_verdicts([row]).select(&columns)
+            )?;
+        }
         if result.pairs.len() > 1 {
             let columns = [
                 "old",
@@ -155,7 +173,11 @@ impl View<'_> {
                 let share = |period| {
                     (result.uses_in(&[period]) > 0).then(|| percent(result.share(sense, &[period])))
                 };
-                table.column(format!("sense {}", sense + 1), Kind::Figure, share)
+                table.column(
+                    format!("sense {}", result.senses[sense].name),
+                    Kind::Figure,
+                    share,
+                )
             });
         write!(out, "\n{}", shares.titled(""))?;
 
@@ -166,21 +188,31 @@ impl View<'_> {
                 .iter()
                 .find(|(senses, _)| senses.contains(&number))
                 .map_or("", |(_, fate)| fate);
-            let near = if sense.context_words.is_empty() {
-                ""
-            } else {
-                ", near: "
-            };
-            let (uses, words) = (
-                counted(sense.counts.iter().sum(), "use"),
-                isolated(&inert(&sense.context_words.join(", "))),
-            );
-            writeln!(out, "\nSense {} ({uses}{fate}){near}{words}", number + 1)?;
+            let uses = counted(sense.counts.iter().sum(), "use");
+            writeln!(
+                out,
+                "\nSense {} ({uses}{fate})",
+                isolated(&inert(&sense.name))
+            )?;
+            let first = self.comparison.first_attestation(self.index, number);
+            let lines = [
+                ("gloss", sense.gloss.clone().unwrap_or_default()),
+                ("like", sense.synonyms.join(", ")),
+                ("near", sense.context_words.join(", ")),
+            ];
+            for (name, text) in lines.iter().filter(|(_, text)| !text.is_empty()) {
+                writeln!(out, "  {name}: {}", isolated(&inert(text)))?;
+            }
             let shown = match examples {
                 ALL => self.comparison.uses_of_sense(self.index, number),
                 count => self.comparison.typical_uses(self.index, number, count),
             };
             self.write_uses(out, shown)?;
+            if let Some(first) = first.filter(|_| examples > 0 && examples != ALL) {
+                let among = if first.in_corpus { "corpus" } else { "sample" };
+                writeln!(out, "  first in the {among}:")?;
+                self.write_uses(out, vec![first.index])?;
+            }
         }
         Ok(())
     }
@@ -189,7 +221,9 @@ impl View<'_> {
     fn write_other_uses(&self, out: &mut impl Write, examples: usize) -> Result<()> {
         let result = &self.comparison.words[self.index];
         let mut sections = Vec::new();
-        for period in self.comparison.telling_periods(self.index) {
+        let telling =
+            (!self.comparison.run.senses_only).then(|| self.comparison.telling_periods(self.index));
+        for period in telling.into_iter().flatten() {
             let title = format!(
                 "In {}, least like any other period",
                 isolated(&inert(&self.period_labels[period]))
@@ -217,7 +251,7 @@ impl View<'_> {
         let sample = &self.comparison.sample;
         for word_use in uses.into_iter().map(|index| &self.word().uses[index]) {
             let (document, [before, target, after]) =
-                (sample.document_of(word_use), excerpt(sample, word_use));
+                (sample.document_of(word_use), sentence(sample, word_use));
             let when = document
                 .date
                 .as_ref()
@@ -227,8 +261,8 @@ impl View<'_> {
                 &format!("{before}«{target}»{after}"),
                 &citation(document, &document.name),
             ];
-            let [when, sentence, source] = parts.map(|part| isolated(inert(part).trim()));
-            writeln!(out, "  {when}  {sentence}  ({source})")?;
+            let [when, text, source] = parts.map(|part| isolated(inert(part).trim()));
+            writeln!(out, "  {when}  {text}  ({source})")?;
         }
         Ok(())
     }

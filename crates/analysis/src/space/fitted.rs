@@ -59,8 +59,9 @@ impl Space {
         if let Steps::Sense(head, spelt) = steps {
             vectors = vectors.dots(head);
             let design_effect = calibration.background_design_effect;
-            let period_shifts =
+            let mut period_shifts =
                 period_shifts(&vectors, forms, periods, period_count, design_effect);
+            period_shifts.push(&vec![0.0; head.len()]);
             vectors.subtract(&period_shifts, periods);
             sense = Some(SenseSteps {
                 head: head.clone(),
@@ -82,7 +83,8 @@ impl Space {
         }
     }
 
-    /// One word's uses in this space, at unit length. Only the sense space needs their `forms`.
+    /// One word's uses in this space, at unit length. Only the sense space needs their `forms`. The
+    /// period after the last stands for text from outside the corpus, such as a gloss.
     pub fn place(&self, mut vectors: Vectors, periods: &[u32], forms: Option<&Forms>) -> Vectors {
         if let Some(standardiser) = &self.standardiser {
             standardiser.apply(&mut vectors);

@@ -6,6 +6,7 @@ use rand_pcg::Pcg64Mcg;
 
 use super::units::{Units, use_weights};
 use crate::calibration::Calibration;
+use crate::labels::number_labels;
 use crate::neighbours::anchors;
 use crate::vectors::{Vectors, add_scaled, dot};
 use crate::word::{Place, WordVectors};
@@ -19,11 +20,16 @@ const USES_FOR_DENSITY: f32 = 200.0;
 /// In a small sample the ridge is at least this many times the variance of an axis of noise.
 const NOISE_AXES: f32 = 3.0;
 
-/// The centred uses in the span of their leading principal axes, found by subspace iteration
-/// (Halko, Martinsson and Tropp 2011).
-pub(crate) fn principal_components(vectors: &Vectors, seed: u64) -> Vectors {
-    let mut centred = vectors.clone();
-    centred.centre_groups(&vec![0; vectors.len()]);
+/// With each stratum's own mean taken out, so that the mix of strata cannot make a difference.
+pub(crate) fn within_strata(mut vectors: Vectors, places: &[Place]) -> Vectors {
+    vectors.centre_groups(&number_labels(places.iter().map(|place| place.stratum)));
+    vectors
+}
+
+/// The uses [`within_strata`], in the span of their leading principal axes, found by subspace
+/// iteration (Halko, Martinsson and Tropp 2011).
+pub(crate) fn principal_components(vectors: &Vectors, places: &[Place], seed: u64) -> Vectors {
+    let centred = within_strata(vectors.clone(), places);
     if vectors.width() <= COMPONENTS {
         return centred;
     }
@@ -60,14 +66,14 @@ fn densities(word: &WordVectors, seed: u64) -> Vec<f32> {
 /// A word's uses as they are, before any denoising.
 pub(crate) struct Shades {
     pub components: Vectors,
-    densities: Vec<f32>,
+    densities: Vectors,
 }
 
 impl Shades {
     pub fn of(word: &WordVectors, seed: u64) -> Self {
         Self {
-            components: principal_components(&word.vectors, seed),
-            densities: densities(word, seed),
+            components: principal_components(&word.vectors, &word.places, seed),
+            densities: within_strata(Vectors::new(densities(word, seed), 1), &word.places),
         }
     }
 
@@ -79,8 +85,7 @@ impl Shades {
         let mut weights = use_weights(&places, calibration.document_correlation);
         let total: f32 = weights.iter().sum();
         weights.iter_mut().for_each(|weight| *weight /= total);
-        let densities = Vectors::new(rows.iter().map(|&row| self.densities[row]).collect(), 1);
-        let densities = whitened(&densities, &weights, 1e-6);
+        let densities = whitened(&self.densities.select(rows.iter().copied()), &weights, 1e-6);
         let axes = whitened(
             &self.components.select(rows),
             &weights,

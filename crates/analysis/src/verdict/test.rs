@@ -4,11 +4,11 @@
 //! squared distance between means, early against late or the middle against both, over all cuts. It
 //! is compared with units dealt out to the periods at random.
 
-use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
 use super::units::Units;
+use crate::labels::{cluster_count, number_labels};
 use crate::vectors::{Vectors, add_scaled, dot};
 
 /// The periods on the older and on the newer side of a comparison. For a change that passed, they
@@ -32,6 +32,8 @@ pub struct Test {
     roots: Vec<f32>,
     /// How many units, and which periods, each bin has. Units are in the order of their bins.
     bins: Vec<(usize, Vec<usize>)>,
+    /// The units of each stratum, which trade places only with each other.
+    strata: Vec<Vec<usize>>,
     rotates: bool,
 }
 
@@ -63,12 +65,19 @@ impl Test {
                 .zip(&centre)
                 .for_each(|(value, centre)| *value = root * (*value - centre));
         }
-        let rotates = order.len() <= MAX_ROTATED
+        let labels = number_labels(order.iter().map(|&unit| units.places[unit].stratum));
+        let mut strata = vec![Vec::new(); cluster_count(&labels)];
+        (0..)
+            .zip(labels)
+            .for_each(|(at, stratum)| strata[stratum as usize].push(at));
+        let rotates = strata.len() == 1
+            && order.len() <= MAX_ROTATED
             && units.uses.iter().sum::<usize>() >= USES_FOR_ROTATION * order.len();
         Self {
             scores,
             roots,
             bins,
+            strata,
             rotates,
         }
     }
@@ -190,7 +199,7 @@ impl Test {
                 let rotated = self.rotated(&mut random);
                 self.statistics(&rotated, &squares(&rotated), &order)
             } else {
-                order.shuffle(&mut random);
+                self.shuffle(&mut order, &mut random);
                 self.statistics(&self.scores, &lengths, &order)
             };
             (hits, drawn) = (
@@ -201,6 +210,15 @@ impl Test {
         match hits {
             ENOUGH_HITS => hits as f64 / drawn as f64,
             _ => (hits + 1) as f64 / (drawn + 1) as f64,
+        }
+    }
+
+    /// Fisher and Yates, within each stratum.
+    fn shuffle(&self, order: &mut [usize], random: &mut Pcg64Mcg) {
+        for stratum in &self.strata {
+            for last in 1..stratum.len() {
+                order.swap(stratum[last], stratum[random.random_range(0..=last)]);
+            }
         }
     }
 

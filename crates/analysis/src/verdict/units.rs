@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::labels::{cluster_count, first_rows, number_labels};
-use crate::vectors::{Vectors, add_scaled};
+use crate::vectors::{Vectors, add_scaled, dot};
 use crate::word::Place;
 
 /// A period needs three documents of a tenth of its largest one's length to be left uncut.
@@ -90,6 +90,22 @@ impl Units {
         (0..self.len())
             .filter(|&unit| periods.contains(&(self.places[unit].period as usize)))
             .collect()
+    }
+
+    /// How far each unit lies along the difference between two sets of them. Each is left out of the
+    /// difference that it is measured on.
+    pub(crate) fn along(&self, sides: &[Vec<usize>; 2]) -> Vec<f64> {
+        let [(old, old_weight), (mut difference, new_weight)] =
+            sides.each_ref().map(|side| self.mean_of(side));
+        add_scaled(&mut difference, -1.0, &old);
+        let mut own_shares = vec![0.0; self.len()];
+        for (side, total) in sides.iter().zip([-old_weight, new_weight]) {
+            side.iter()
+                .for_each(|&unit| own_shares[unit] = self.weights[unit] / total);
+        }
+        let along =
+            |(mean, own): (&[f32], f32)| f64::from(dot(mean, &difference) - own * dot(mean, mean));
+        self.means.rows().zip(own_shares).map(along).collect()
     }
 
     /// The weighted mean of some units, and their weight.

@@ -1,7 +1,9 @@
 mod bias;
+mod context;
 mod measures;
 mod references;
 mod sense_space;
+mod senses;
 mod types;
 mod usage_graph;
 mod verdict;

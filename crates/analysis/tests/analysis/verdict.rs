@@ -3,10 +3,11 @@ use rand_pcg::Pcg64Mcg;
 use sensedrift_analysis::calibration::Calibration;
 use sensedrift_analysis::findings::{Caution, Pair, Shape, WordResult};
 use sensedrift_analysis::procedure::Study;
+use sensedrift_analysis::senses::Detail;
 use sensedrift_analysis::shares::shares;
 use sensedrift_analysis::space::{Background, Space, Steps};
 use sensedrift_analysis::timeline::Timeline;
-use sensedrift_analysis::verdict::{permutation_units, q_values};
+use sensedrift_analysis::verdict::{Drift, permutation_units, q_values};
 use sensedrift_analysis::word::{Enough, Place, WordFacts, WordVectors};
 use sensedrift_analysis::{Vectors, senses};
 
@@ -51,6 +52,7 @@ impl World {
             document: document as u32,
             unit: document as u64,
             year: Some(1900.5 + document as f64),
+            ..Place::default()
         })
     }
 
@@ -114,10 +116,19 @@ impl World {
                 .map(|place| place.year)
                 .collect()
         };
+        let timeline = Timeline::new((0..self.periods as u32).map(years).collect());
         let study = Study {
             space: &space,
-            background: (&forms, &background),
-            timeline: Timeline::new((0..self.periods as u32).map(years).collect()),
+            drift: &Drift::of(
+                &space.background,
+                &forms,
+                &background,
+                &timeline,
+                self.periods,
+            ),
+            timeline,
+            columns: &[],
+            detail: Detail::Normal,
             sizes: Some(vec![1000; self.periods]),
             has_many_documents: vec![true; self.periods],
             in_stretches: vec![false; self.periods],
@@ -129,12 +140,11 @@ impl World {
             seed: 1,
         };
         let vectors_of = |word: usize| {
-            Ok::<_, ()>(WordVectors {
-                vectors: vectors[word].clone(),
-                places: facts[word].places.clone(),
-            })
+            let (vectors, places) = (vectors[word].clone(), facts[word].places.clone());
+            Ok::<_, ()>((WordVectors { vectors, places }, None))
         };
-        study.run(&facts, vectors_of, || ()).unwrap()
+        let outcome = study.run(&facts, true, vectors_of, || ()).unwrap();
+        (outcome.pairs, outcome.words)
     }
 
     /// Words whose uses have a second sense with a chance that depends on the document.
@@ -360,7 +370,15 @@ fn a_sense_that_may_be_another_word_gets_a_caution() {
 fn a_shares_interval_counts_documents_where_their_uses_agree() {
     let interval = |sense_of: fn(u64) -> u32| {
         let uses: Vec<_> = (0..100)
-            .map(|index| (0, index / 10, sense_of(index)))
+            .map(|index| {
+                (
+                    Place {
+                        unit: index / 10,
+                        ..Place::default()
+                    },
+                    sense_of(index),
+                )
+            })
             .collect();
         shares(&uses, 1, 1)[0].unwrap().interval
     };
@@ -427,7 +445,8 @@ fn senses_come_out_as_planted_even_if_there_is_one() {
         [0, 0, 0, 1, 1, 2].repeat(10),
         [0, 0, 1].repeat(400),
     ] {
-        let found = senses::induce(&uses_of(&planted, random), USUAL, 1);
+        let uses = uses_of(&planted, random);
+        let found = senses::induce(&uses, &uses, Detail::Normal, USUAL, 1);
         assert!(
             found
                 .iter()

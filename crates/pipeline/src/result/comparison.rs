@@ -1,6 +1,6 @@
 //! A comparison, and the order of its words.
 
-use sensedrift_analysis::findings::{Contrast, Date, Figures, WordResult};
+use sensedrift_analysis::findings::{Contrast, Date, Event, Figures, WordResult};
 use sensedrift_corpus::{Sample, Word};
 
 use super::run::Run;
@@ -25,6 +25,8 @@ pub struct Ranked<'a> {
     pub found: &'a WordResult,
     /// An index into the word's pairs; none for the whole span.
     pub pair: Option<usize>,
+    /// An index into the sample's groups; none for all documents.
+    pub group: Option<usize>,
     pub result: &'a Contrast,
 }
 
@@ -35,14 +37,25 @@ impl<'a> Ranked<'a> {
 
     /// That of its change, or else of its appearing or vanishing.
     pub fn date(self) -> Option<Date> {
-        self.found
-            .date
-            .or_else(|| self.found.appeared.or(self.found.vanished)?.date)
+        let [appeared, vanished] = self.events();
+        self.date_of_change()
+            .or_else(|| appeared.or(vanished)?.date)
+    }
+
+    pub fn date_of_change(self) -> Option<Date> {
+        self.group
+            .map_or(self.found.date, |group| self.found.groups[group].date)
+    }
+
+    /// Its appearing and its vanishing, which are judged over all groups together.
+    pub fn events(self) -> [Option<Event>; 2] {
+        [self.found.appeared, self.found.vanished]
+            .map(|event| event.filter(|_| self.group.is_none()))
     }
 
     /// Whether the word appeared or vanished.
     pub fn has_event(self) -> bool {
-        self.found.appeared.or(self.found.vanished).is_some()
+        self.events().iter().any(Option::is_some)
     }
 }
 
@@ -55,8 +68,18 @@ impl Comparison {
             name: &self.sample.words[word].name,
             found,
             pair,
+            group: None,
             result,
         }
+    }
+
+    pub fn groups_of(&self, word: usize) -> impl Iterator<Item = Ranked<'_>> {
+        let verdicts = self.words[word].groups.iter().enumerate();
+        verdicts.map(move |(group, verdict)| Ranked {
+            group: Some(group),
+            result: &verdict.overall,
+            ..self.row(word, None)
+        })
     }
 
     pub fn pairs_of(&self, word: usize) -> impl Iterator<Item = Ranked<'_>> {
@@ -68,9 +91,20 @@ impl Comparison {
         best_first((0..self.words.len()).flat_map(|word| self.pairs_of(word)))
     }
 
-    /// Each word over the whole span, best first.
+    /// Each word over the whole span, best first. Without verdicts, first come the words with the
+    /// most uses that the user's senses lack, and then those with the most senses.
     pub fn word_ranking(&self) -> Vec<Ranked<'_>> {
-        best_first((0..self.words.len()).map(|word| self.row(word, None)))
+        let mut rows = best_first((0..self.words.len()).map(|word| self.row(word, None)));
+        if self.run.senses_only {
+            rows.sort_by_key(|Ranked { found, .. }| {
+                let in_use = found
+                    .senses
+                    .iter()
+                    .filter(|sense| sense.counts.iter().any(|&count| count > 0));
+                std::cmp::Reverse((found.uses_lacking_a_sense(), in_use.count()))
+            });
+        }
+        rows
     }
 
     /// How many words were scored, how many of those changed, and how many appeared or vanished.

@@ -24,6 +24,22 @@ pub fn excerpt(sample: &Sample, word_use: &Use) -> [String; 3] {
     ]
 }
 
+/// The same, for the whole of the use's sentence.
+pub fn sentence(sample: &Sample, word_use: &Use) -> [String; 3] {
+    let (text, span) = (&sample.passage_of(word_use).text, word_use.span.range());
+    let own = word_use
+        .details
+        .as_ref()
+        .and_then(|details| details.sentence);
+    let own = own.map_or(0..text.len(), |sentence| sentence.range());
+    [
+        own.start.min(span.start)..span.start,
+        span.clone(),
+        span.end..own.end.max(span.end),
+    ]
+    .map(|range| text[range].into())
+}
+
 /// A document by its author and title, where it has them, and then its `name`.
 pub fn citation(document: &Document, name: &str) -> String {
     let known = ["author", "title"]
@@ -60,7 +76,7 @@ impl Comparison {
     /// Period by period, and the most typical first within each.
     pub fn uses_of_sense(&self, word: usize, sense: usize) -> Vec<usize> {
         let mut uses = self.best_first(word, |found| {
-            (found.sense as usize == sense).then_some(found.typicality)
+            (found.sense as usize == sense).then(|| found.centrality())
         });
         uses.sort_by_key(|&index| self.period_of(word, index));
         uses
@@ -78,10 +94,18 @@ impl Comparison {
         let ends = [established.next(), established.next_back()]
             .into_iter()
             .flatten();
+        let centrality =
+            |index: usize| self.words[word].uses[index].map_or(0.0, |found| found.centrality());
+        let is_typical = |index: usize| {
+            let better = members
+                .iter()
+                .filter(|&&other| centrality(other) > centrality(index));
+            2 * better.count() <= members.len()
+        };
         let at_ends = ends.filter_map(|period| {
             members
                 .iter()
-                .find(|&&index| self.period_of(word, index) == period)
+                .find(|&&index| self.period_of(word, index) == period && is_typical(index))
         });
         let mut chosen = self.without_repeats(word, at_ends.chain(typical).chain(&members), count);
         chosen.sort_by_key(|&index| self.period_of(word, index));
@@ -91,7 +115,7 @@ impl Comparison {
     /// The first period of a word's older side, and the last of its newer.
     pub fn telling_periods(&self, word: usize) -> [usize; 2] {
         let [old, new] = &self.words[word].overall.sides;
-        [old[0], new[new.len() - 1]]
+        [old.first(), new.last()].map(|period| period.copied().unwrap_or(0))
     }
 
     /// The uses of a period that are least like anything in the other periods.

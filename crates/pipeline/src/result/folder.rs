@@ -5,8 +5,8 @@ use std::io::BufReader;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use sensedrift_analysis::findings::{Contrast, Sense, WordResult};
-use sensedrift_corpus::{Sample, UsesWriter, Word};
+use sensedrift_analysis::findings::{Contrast, Mover, Sense, WordResult};
+use sensedrift_corpus::{Sample, Word};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -16,7 +16,11 @@ use super::run::{FORMAT, Run};
 use super::word_vectors::WordVectorFiles;
 use crate::output::{self, Output};
 
-pub const RESULT_FILES: [&str; 7] = [
+pub const RESULT_FILES: [&str; 11] = [
+    "inventory.tsv",
+    "contexts.tsv",
+    "groups.tsv",
+    "left_out.tsv",
     "words.tsv",
     "shares.tsv",
     "scores.tsv",
@@ -41,33 +45,13 @@ impl Comparison {
 
     /// Writes all its files, or none.
     pub fn save(&self, output: Output, report: Option<String>) -> Result<()> {
-        for (name, table) in self
-            .table_names()
-            .into_iter()
-            .filter_map(|name| Some((name, self.table(name)?)))
-        {
-            output.write_text(&format!("{name}.tsv"), &table.to_tsv())?;
-        }
-        if self.run.method.is_none() {
-            output.write("senses.tsv", |file| {
-                let mut writer = UsesWriter::with_fields(
-                    file,
-                    &["sense"],
-                    self.sample.field_columns(&["sense"]),
-                )?;
-                for (word, result) in self.sample.words.iter().zip(&self.words) {
-                    for (word_use, found) in word.uses.iter().zip(&result.uses) {
-                        let sense = found.map(|found| (found.sense + 1).to_string());
-                        writer.write(
-                            &self.sample,
-                            word,
-                            word_use,
-                            &[&sense.unwrap_or_default()],
-                        )?;
-                    }
-                }
-                Ok(())
-            })?;
+        for name in self.table_names() {
+            let file = format!("{name}.tsv");
+            match name {
+                // It is large, so it goes straight to its file.
+                "senses" => output.write(&file, |file| Ok(self.write_uses(file)?))?,
+                _ => output.write_text(&file, &self.table(name).expect("it is listed").to_tsv())?,
+            }
         }
         self.vectors
             .iter()
@@ -148,7 +132,15 @@ impl Comparison {
         let holds = |(result, word): (&WordResult, &Word)| {
             let is_whole = |sense: &Sense| {
                 sense.counts.len() == sample.periods.len()
-                    && sense.typical.iter().all(|&index| index < word.uses.len())
+                    && sense
+                        .typical
+                        .iter()
+                        .chain(&sense.first)
+                        .all(|&index| index < word.uses.len())
+                    && sense.groups.len() == word.group_counts.len()
+                    && sense.groups.iter().all(|own| {
+                        [own.counts.len(), own.shares.len()] == [sample.periods.len(); 2]
+                    })
             };
             result.uses.len() == word.uses.len()
                 && result
@@ -174,7 +166,23 @@ impl Comparison {
                     && (contrast.gained.iter().chain(&contrast.lost))
                         .all(|&sense| sense < result.senses.len())
             };
-            result.pairs.iter().chain([&result.overall]).all(is_sound)
+            let overall = (!self.run.senses_only).then_some(&result.overall);
+            let groups = result.groups.iter().map(|verdict| &verdict.overall);
+            let is_whole = |mover: &Mover| {
+                mover.counts.len() == self.run.periods.len()
+                    && (mover.sense as usize) < result.senses.len()
+            };
+            result
+                .pairs
+                .iter()
+                .chain(overall)
+                .chain(groups)
+                .all(is_sound)
+                && result.groups.len() <= self.sample.groups.len()
+                && result.context.iter().all(|shift| {
+                    shift.rose.iter().chain(&shift.fell).all(is_whole)
+                        && shift.sides.iter().flatten().all(is_period)
+                })
                 && result
                     .senses
                     .iter()
@@ -185,7 +193,7 @@ impl Comparison {
                     .chain(&result.vanished)
                     .all(|event| is_period(&event.period))
         };
-        !self.run.pairs.is_empty()
+        self.run.pairs.is_empty() == self.run.senses_only
             && self
                 .run
                 .pairs

@@ -39,7 +39,7 @@ pub(super) fn complete(
                 .for_each(|figures| figures.threshold = pair.drift.map(|drift| drift.threshold));
         }
         result.take_overall_from_pairs();
-        result.count_shares(&places.of_word(word));
+        result.count_shares(&places.of_word(word), sample.periods.len(), 0);
     }
 }
 

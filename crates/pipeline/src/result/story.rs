@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use sensedrift_analysis::findings::{Caution, Contrast, Date, Figures, Shape, WordResult};
+use sensedrift_analysis::findings::{Caution, Contrast, Date, Figures, Mover, Shape};
 use sensedrift_analysis::verdict::FALSE_DISCOVERY_RATE;
 use sensedrift_corpus::Period;
 
 use super::comparison::{Comparison, Ranked};
-use crate::wording::{isolated, percent};
+use super::sense_names::is_numbered;
+use crate::wording::{counted, isolated, percent, whole};
 
 const CONTEXT_WORDS: usize = 3;
 /// An interval that reaches this score leaves room for a new sense in a quarter of the uses.
@@ -17,41 +18,32 @@ impl Comparison {
     /// Why a row has no score, or why to doubt it.
     pub fn note(&self, row: Ranked) -> String {
         let is_largest = row.pair.is_some() && row.found.largest_shift == row.pair;
-        let cautions = row
-            .result
-            .cautions
-            .iter()
-            .map(|&caution| wording(caution).0);
+        let caution = |&caution: &Caution| match (caution, &row.result.explained_by) {
+            (Caution::GroupMix, Some(column)) => format!("{}: {column}", wording(caution).0),
+            _ => wording(caution).0.into(),
+        };
         let events = self
-            .events(row.found)
+            .events(row)
             .filter(|_| row.pair.is_none() || row.figures().is_none());
-        let notes = row
-            .result
-            .unscored
-            .as_deref()
-            .into_iter()
-            .chain(is_largest.then_some("largest shift"))
-            .chain(cautions);
         events
-            .chain(notes.map(String::from))
+            .chain(row.result.unscored.clone())
+            .chain(is_largest.then(|| "largest shift".into()))
+            .chain(row.result.cautions.iter().map(caution))
             .collect::<Vec<_>>()
             .join("; ")
     }
 
     /// "appeared in 1935".
-    fn events(&self, found: &WordResult) -> impl Iterator<Item = String> {
-        let events = [
-            ("appeared in", found.appeared),
-            ("vanished after", found.vanished),
-        ];
-        events.into_iter().filter_map(|(verb, event)| {
+    fn events(&self, row: Ranked) -> impl Iterator<Item = String> {
+        let events = ["appeared in", "vanished after"]
+            .into_iter()
+            .zip(row.events());
+        events.filter_map(|(verb, event)| {
             let period = &self.run.periods[event?.period].name;
-            Some(format!(
-                "{verb} {}",
-                event?
-                    .date
-                    .map_or_else(|| period.clone(), |date| date.year.to_string())
-            ))
+            let when = event?
+                .date
+                .map_or_else(|| period.clone(), |date| date.year.to_string());
+            Some(format!("{verb} {when}"))
         })
     }
 
@@ -127,8 +119,11 @@ impl Comparison {
     pub fn story(&self, word: usize, period_labels: &[String]) -> String {
         let row = self.row(word, None);
         let name = quoted(row.name);
+        if self.run.senses_only {
+            return format!("{name} {}.", self.sense_count(row));
+        }
         let events = self
-            .events(row.found)
+            .events(row)
             .map(|event| isolated(&event))
             .collect::<Vec<_>>()
             .join(" and ");
@@ -170,49 +165,100 @@ impl Comparison {
             format!(" It {events}.")
         };
         format!(
-            "{span}, {name} {event}.{}{life}",
-            row.found.date.map(dated).unwrap_or_default()
+            "{span}, {name} {event}.{}{life}{}",
+            row.found.date.map(dated).unwrap_or_default(),
+            self.context_story(row, period_labels).unwrap_or_default(),
         )
     }
 
-    fn change(&self, row: Ranked) -> String {
-        let (
-            result,
-            Contrast {
-                gained,
-                lost,
-                sides,
-                ..
-            },
-        ) = (row.found, row.result);
-        let clause = |sense: usize| {
-            let words = result.senses[sense]
-                .context_words
+    fn sense_count(&self, Ranked { found, .. }: Ranked) -> String {
+        let all: Vec<usize> = (0..self.run.periods.len()).collect();
+        let in_use = found.senses.iter().filter(|sense| sense.uses_in(&all) > 0);
+        let senses = format!(
+            "has {} in {}",
+            counted(in_use.count() as u64, "sense"),
+            counted(found.uses_in(&all), "use")
+        );
+        match (found.has_given_senses(), found.uses_lacking_a_sense()) {
+            _ if found.uses_in(&all) == 0 => "was not found".into(),
+            (true, 0) => format!("{senses}, all of which fit your senses"),
+            (true, lacking) => format!(
+                "{senses}; none of your senses fits {} of them",
+                whole(lacking)
+            ),
+            (false, _) if self.run.settings.senses.is_some() => {
+                format!("{senses}, and is not in your file of senses")
+            }
+            (false, _) => senses,
+        }
+    }
+
+    fn context_story(&self, row: Ranked, period_labels: &[String]) -> Option<String> {
+        let shift = row.found.context.as_ref()?;
+        let part = |(movers, side): (&Vec<Mover>, &Vec<usize>)| {
+            let words: Vec<_> = movers
                 .iter()
-                .take(CONTEXT_WORDS);
-            let near = words
-                .map(|word| quoted(word))
-                .collect::<Vec<_>>()
-                .join(", ");
-            let near = if near.is_empty() {
-                near
+                .take(CONTEXT_WORDS)
+                .map(|mover| quoted(&mover.text))
+                .collect();
+            (!words.is_empty()).then(|| {
+                format!(
+                    "{} in {}",
+                    words.join(", "),
+                    isolated(&runs(side, period_labels))
+                )
+            })
+        };
+        let parts: Vec<_> = [&shift.fell, &shift.rose]
+            .into_iter()
+            .zip(&shift.sides)
+            .filter_map(part)
+            .collect();
+        (!parts.is_empty())
+            .then(|| format!(" Its company shifted: more often {}.", parts.join(", and ")))
+    }
+
+    fn change(&self, row: Ranked) -> String {
+        let Contrast {
+            gained,
+            lost,
+            sides,
+            ..
+        } = row.result;
+        let clause = |sense: usize| {
+            let (name, label) = (
+                &row.found.senses[sense].name,
+                self.sense_label(row.word, sense),
+            );
+            let called = if is_numbered(name) {
+                format!("sense {name}")
             } else {
-                format!(" (near {near})")
+                quoted(name)
             };
-            let [from, to] = sides.each_ref().map(|side| result.share(sense, side));
+            let meaning = if label.is_empty() || label == *name {
+                String::new()
+            } else {
+                format!(" ({})", isolated(&label))
+            };
+            let [from, to] = sides.each_ref().map(|side| row.found.share(sense, side));
             let verb = if to > from { "rose" } else { "fell" };
             format!(
-                "sense {}{near} {verb} from {} to {}",
-                sense + 1,
+                "{called}{meaning} {verb} from {} to {}",
                 percent(from),
                 percent(to)
             )
         };
-        let mut clauses: Vec<String> = self
-            .rose_and_fell(row)
+        let [rose, fell] = self.rose_and_fell(row);
+        let [rose, fell] = [(rose, gained), (fell, lost)].map(|(most, named)| {
+            let others = named.iter().copied().filter(|&sense| Some(sense) != most);
+            most.into_iter()
+                .chain(others)
+                .map(clause)
+                .collect::<Vec<_>>()
+        });
+        let mut moves: Vec<_> = [rose, fell]
             .into_iter()
-            .flatten()
-            .map(clause)
+            .filter(|clauses| !clauses.is_empty())
             .collect();
         let senses = |count: usize| {
             if count == 1 {
@@ -222,17 +268,18 @@ impl Comparison {
             }
         };
         let event = match (gained.len(), lost.len()) {
-            _ if clauses.is_empty() => return "came to be used in different contexts, though no one sense rose or fell much".into(),
+            _ if moves.is_empty() => return "came to be used in different contexts, though no one sense rose or fell much".into(),
             (0, 0) => "shifted between its senses".into(),
             (gained, 0) => format!("gained {}", senses(gained)),
             (0, lost) => {
-                clauses.reverse();
+                moves.reverse();
                 format!("lost {}", senses(lost))
             }
             (gained, lost) => format!("gained {} and lost {}", senses(gained), senses(lost)),
         };
-        clauses[0].push_str(" of its uses");
-        format!("{event}: {}", clauses.join(", while "))
+        moves[0][0].push_str(" of its uses");
+        let moves: Vec<_> = moves.iter().map(|clauses| clauses.join(" and ")).collect();
+        format!("{event}: {}", moves.join(", while "))
     }
 }
 

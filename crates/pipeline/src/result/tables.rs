@@ -1,27 +1,32 @@
-//! The tables of a comparison. Each column is declared here, and nowhere else.
+//! The tables of a comparison's verdicts. Each column is declared once.
 
 use sensedrift_analysis::findings::Shape;
 use sensedrift_analysis::measures::Measure;
+use sensedrift_corpus::LeftOutKind;
 
 use super::comparison::{Comparison, Ranked};
-use crate::places::Places;
-use crate::reading::per_million;
 use crate::table::Kind::{Count, Figure, Flag, Label, Precise, Probability, Score, Text};
 use crate::table::{Declaration, Table};
-
-const LABEL_WORDS: usize = 3;
 
 impl Comparison {
     /// Those that the method gives, by the names of their files less `.tsv`.
     pub fn table_names(&self) -> Vec<&'static str> {
         let has_neighbours = self.words.iter().any(|word| !word.neighbours.is_empty());
-        let optional = [
-            self.run.method.is_none().then_some("shares"),
-            has_neighbours.then_some("neighbours"),
+        let (compares, has_uses) = (!self.run.senses_only, self.run.method.is_none());
+        let tables = [
+            ("words", compares),
+            ("scores", compares),
+            ("inventory", has_uses),
+            ("shares", has_uses),
+            ("senses", has_uses),
+            ("contexts", compares && has_uses),
+            ("groups", compares && !self.sample.groups.is_empty()),
+            ("neighbours", has_neighbours),
+            ("left_out", !self.sample.left_out.is_empty()),
         ];
-        ["words", "scores"]
+        tables
             .into_iter()
-            .chain(optional.into_iter().flatten())
+            .filter_map(|(name, is_there)| is_there.then_some(name))
             .collect()
     }
 
@@ -30,8 +35,13 @@ impl Comparison {
             match *self.table_names().iter().find(|known| **known == name)? {
                 "words" => self.verdicts(self.word_ranking()),
                 "scores" => self.scores(self.ranking()),
+                "inventory" => self.inventory(self.word_ranking()),
                 "shares" => self.shares(),
-                _ => self.neighbours(),
+                "senses" => self.uses(),
+                "contexts" => self.contexts(),
+                "groups" => self.group_verdicts(self.word_ranking()),
+                "neighbours" => self.neighbours(),
+                _ => self.left_out(),
             },
         )
     }
@@ -59,6 +69,57 @@ impl Comparison {
             .meaning("The word")
             .column("n", Count, |row| self.uses_compared(row.word))
             .meaning("Its uses in all periods, after sampling");
+        self.verdict_columns(table)
+            .column("appeared", Precise, |row| {
+                Some(row.found.appeared?.date?.year)
+            })
+            .meaning("The year in which it came into use")
+            .column("vanished", Precise, |row| {
+                Some(row.found.vanished?.date?.year)
+            })
+            .meaning("The year in which it fell out of use")
+            .column("context_shift", Score, |row| {
+                Some(row.found.context.as_ref()?.shift)
+            })
+            .meaning("Within its senses: from 0, the same neighbours, to 1, none in common")
+            .column("context_p", Probability, |row| {
+                Some(row.found.context.as_ref()?.p)
+            })
+            .meaning("How often documents dealt out at random shift as much")
+            .column("context_q", Probability, |row| {
+                Some(row.found.context.as_ref()?.q)
+            })
+            .meaning("The false discovery rate of that, among all words")
+            .titled("")
+    }
+
+    /// The rows of `groups.tsv` for some words.
+    pub fn group_verdicts<'a>(&'a self, words: impl IntoIterator<Item = Ranked<'a>>) -> Table {
+        let rows = words.into_iter().flat_map(|row| self.groups_of(row.word));
+        let table = Table::of(rows)
+            .column("word", Label, |row| row.name)
+            .meaning("The word")
+            .column("group", Label, |row| {
+                Some(&self.sample.groups[row.group?].name)
+            })
+            .meaning("The group")
+            .column("n", Count, |row| {
+                let counts = row
+                    .found
+                    .senses
+                    .iter()
+                    .filter_map(|sense| Some(&sense.groups[row.group?].counts));
+                counts.flatten().sum::<u64>()
+            })
+            .meaning("The word's sampled uses in the group");
+        self.verdict_columns(table).titled("")
+    }
+
+    fn verdict_columns<'a>(&self, table: Declaration<Ranked<'a>>) -> Declaration<Ranked<'a>> {
+        let side = |row: Ranked, side: usize| {
+            row.figures()
+                .map(|_| self.side_name(&row.result.sides[side]))
+        };
         test_columns(threshold_column(self.score_columns(table)))
             .column("when", Precise, |row| Some(row.date()?.year))
             .meaning("The year in which it changed, or else appeared or vanished")
@@ -70,22 +131,27 @@ impl Comparison {
             .meaning("abrupt, gradual or passing; or appeared or vanished")
             .column("note", Text, |row| self.note(row))
             .meaning("Why there is no score, or why to doubt it")
-            .column("old", Text, |row| {
-                row.figures().map(|_| self.side_name(&row.result.sides[0]))
-            })
+            .column("old", Text, |row| side(row, 0))
             .meaning("The periods on the older side of the score")
-            .column("new", Text, |row| {
-                row.figures().map(|_| self.side_name(&row.result.sides[1]))
-            })
+            .column("new", Text, |row| side(row, 1))
             .meaning("Those on the newer side")
-            .column("appeared", Precise, |row| {
-                Some(row.found.appeared?.date?.year)
+    }
+
+    fn left_out(&self) -> Table {
+        Table::of(&self.sample.left_out)
+            .column("kind", Label, |item| match item.kind {
+                LeftOutKind::Word => "word",
+                LeftOutKind::File => "file",
             })
-            .meaning("The year in which it came into use")
-            .column("vanished", Precise, |row| {
-                Some(row.found.vanished?.date?.year)
+            .meaning("word or file")
+            .column("name", Label, |item| &item.name)
+            .meaning("What was left out")
+            .column("reason", Text, |item| &item.reason)
+            .meaning("Why")
+            .column("n", Count, |item| {
+                (item.kind == LeftOutKind::Word).then_some(item.count)
             })
-            .meaning("The year in which it fell out of use")
+            .meaning("The word's occurrences")
             .titled("")
     }
 
@@ -95,55 +161,6 @@ impl Comparison {
             Some(_) => word.counts.iter().sum(),
             None => word.uses.len() as u64,
         }
-    }
-
-    fn shares(&self) -> Table {
-        let timeline = Places::of(&self.sample).timeline;
-        let mut rows = Vec::new();
-        for Ranked { word, found, .. } in self.word_ranking() {
-            for (number, sense) in (1usize..).zip(&found.senses) {
-                let shares = sense.shares.iter().enumerate();
-                rows.extend(shares.map(|(period, share)| {
-                    (&self.sample.words[word], number, sense, period, *share)
-                }));
-            }
-        }
-        let periods = &self.run.periods;
-        Table::of(rows)
-            .column("word", Label, |(word, ..)| &word.name)
-            .meaning("The word")
-            .column("sense", Count, |(_, number, ..)| number)
-            .meaning("The sense, as in senses.tsv")
-            .column("label", Text, |(_, _, sense, ..)| {
-                sense
-                    .context_words
-                    .chunks(LABEL_WORDS)
-                    .next()
-                    .map(|words| words.join(", "))
-            })
-            .meaning("The words near its uses that set it apart")
-            .column("period", Label, |(.., period, _)| &periods[period].name)
-            .meaning("The period")
-            .column("group", Label, |_| "")
-            .meaning("Empty for all documents together")
-            .column("n", Count, |(_, _, sense, period, _)| sense.counts[period])
-            .meaning("The sampled uses with this sense")
-            .column("share", Score, |(.., share)| Some(share?.share))
-            .meaning("Their share of the word's uses in the period")
-            .column("share_low", Score, |(.., share)| Some(share?.interval[0]))
-            .meaning("The lower end of a 95% interval that respects documents")
-            .column("share_high", Score, |(.., share)| Some(share?.interval[1]))
-            .meaning("Its upper end")
-            .column("per_million", Figure, |(word, .., period, share)| {
-                Some(
-                    per_million(word.counts[period], &periods[period])?
-                        * share.map_or(0.0, |share| share.share),
-                )
-            })
-            .meaning("The sense's occurrences in a million running words")
-            .column("year", Figure, |(.., period, _)| timeline.middle(period))
-            .meaning("The mean date of the period's texts")
-            .titled("")
     }
 
     /// Some rows of `scores.tsv`.
@@ -232,11 +249,11 @@ fn test_columns(table: Declaration<Ranked>) -> Declaration<Ranked> {
         .meaning("The false discovery rate, among all rows of the table")
 }
 
-fn shape(Ranked { found, .. }: Ranked) -> &'static str {
-    match (found.date, found.appeared, found.vanished) {
-        (Some(date), ..) => date.shape.map_or("", Shape::name),
-        (None, Some(_), _) => "appeared",
-        (None, None, Some(_)) => "vanished",
+fn shape(row: Ranked) -> &'static str {
+    match (row.date_of_change(), row.events()) {
+        (Some(date), _) => date.shape.map_or("", Shape::name),
+        (None, [Some(_), _]) => "appeared",
+        (None, [None, Some(_)]) => "vanished",
         _ => "",
     }
 }

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 use sensedrift_analysis::calibration::Calibration;
-use sensedrift_encoder::{Checkpoint, LayerSet, Pooling};
+use sensedrift_encoder::{LayerSet, Pooling};
 
 use crate::head::Head;
 use crate::model::Model;
@@ -29,26 +29,26 @@ impl SpaceChoice {
             "--head only works with --space sense"
         );
         let own_head = settings.head.as_deref().map(Head::read).transpose()?;
-        let head_for = |checkpoint: &Checkpoint| match &own_head {
-            Some(head) => Ok(Some(head.clone())),
-            None => preset::made_for(checkpoint)?
-                .map(|preset| preset.head())
-                .transpose(),
+        let (mut head, mut calibration) = (own_head.clone(), Calibration::DEFAULT);
+        let checkpoint = Model::checkpoint(session)?;
+        if let Some((preset, own)) = preset::made_for(&checkpoint)? {
+            calibration = preset.calibration;
+            head.get_or_insert(own);
+        }
+        let is_used = !is_plain && (own_head.is_some() || checkpoint.pooling() == Pooling::Target);
+        let reads = |head: &Head| {
+            settings
+                .layers
+                .as_ref()
+                .is_none_or(|layers| *layers == head.info.layers)
         };
-        let model = Model::open_with(session, |checkpoint| {
-            let is_used =
-                !is_plain && (own_head.is_some() || checkpoint.pooling() == Pooling::Target);
-            let reads = |head: &Head| {
-                settings
-                    .layers
-                    .as_ref()
-                    .is_none_or(|layers| *layers == head.info.layers)
-            };
-            let head = head_for(checkpoint)?.filter(|head| is_used && reads(head));
-            head.and_then(|head| head.info.adapter)
-                .map_or(Ok(None), |id| preset::built_in_adapter(&id))
-        })?;
-        let (checkpoint, head) = (&model.checkpoint, head_for(&model.checkpoint)?);
+        let needed = head.as_ref().filter(|head| is_used && reads(head));
+        let model = Model::with(
+            session,
+            checkpoint,
+            needed.and_then(|head| head.info.adapter.as_deref()),
+        )?;
+        let checkpoint = &model.checkpoint;
         // An adapter is read at the layers that it was trained for.
         let trained = head
             .as_ref()
@@ -90,8 +90,7 @@ impl SpaceChoice {
                     kind: SpaceKind::Sense,
                     layer_sets: vec![head.info.layers.clone()],
                     head: Some(head),
-                    calibration: preset::made_for(checkpoint)?
-                        .map_or(Calibration::DEFAULT, |preset| preset.calibration),
+                    calibration,
                 };
                 return Ok((model, choice));
             }

@@ -17,16 +17,18 @@ pub(super) struct Spellings<'a> {
 }
 
 impl<'a> Spellings<'a> {
-    /// Those of the targets and of the `background`, standardised on the latter.
+    /// Those of the targets, the `others` and the `background`, standardised on the last.
     pub fn encode(
         model: &mut Model,
         sample: &'a Sample,
+        others: &[&'a str],
         background: impl Iterator<Item = &'a str> + Clone,
     ) -> Result<Self> {
         let uses = sample.words.iter().flat_map(|word| &word.uses);
         let forms = background
             .clone()
-            .chain(uses.map(|word_use| sample.form_of(word_use)));
+            .chain(uses.map(|word_use| sample.form_of(word_use)))
+            .chain(others.iter().copied());
         let (mut rows, mut texts) = (HashMap::new(), Vec::new());
         for form in forms {
             rows.entry(form).or_insert_with(|| {

@@ -2,7 +2,9 @@
 
 mod cache;
 mod faults;
+mod groups;
 mod meaning;
+mod own_senses;
 mod results;
 mod verdict;
 

@@ -6,7 +6,7 @@ use rand_pcg::Pcg64Mcg;
 use super::*;
 
 /// Invented sentences of about `bytes` in all. One in twenty has "bank", which is among `company`.
-fn prose(bytes: usize, company: &str, seed: u64) -> String {
+pub fn prose(bytes: usize, company: &str, seed: u64) -> String {
     let (mut random, mut text) = (Pcg64Mcg::seed_from_u64(seed), String::new());
     let usual = [
         "river", "house", "garden", "window", "letter", "market", "winter", "morning",
@@ -30,9 +30,9 @@ fn prose(bytes: usize, company: &str, seed: u64) -> String {
     text
 }
 
-const OLD: &str = "aaa aaa aaa";
-const NEW: &str = "Xerxes: Quiz, zoo";
-const BANK: &str = "--words bank --lang en --model tiny --out out";
+pub const OLD: &str = "aaa aaa aaa";
+pub const NEW: &str = "Xerxes: Quiz, zoo";
+pub const BANK: &str = "--words bank --lang en --model tiny --out out";
 
 #[test]
 fn a_change_is_found_in_one_file_a_period_with_or_without_scraps() {
