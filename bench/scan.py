@@ -54,6 +54,11 @@ def texts(tokens: list[str], case: str) -> Iterator[str]:
         yield "".join(parts)
 
 
+def processor_seconds() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
+
+
 def run(case: str, tokens: list[str], folder: Path, threads: int) -> None:
     corpus = folder / case
     if not corpus.exists():
@@ -76,8 +81,10 @@ def run(case: str, tokens: list[str], folder: Path, threads: int) -> None:
         options = ["--max-uses", "200", "--min-uses", "200"]
     command = [str(SCAN), "--summary", str(corpus), *options]
     environment = {**os.environ, "RAYON_NUM_THREADS": str(threads)}
+    before = processor_seconds()
     result = subprocess.run(command, env=environment, capture_output=True, text=True, check=True)
-    print(f"{case:12} {result.stderr.splitlines()[0]}", flush=True)
+    spent = processor_seconds() - before
+    print(f"{case:12} {spent:.1f} s of processor; {result.stderr.splitlines()[0]}", flush=True)
 
 
 def main() -> None:

@@ -2,12 +2,12 @@
 //!
 //! The loss is a constant less the weight of the edges within clusters, so that weight is maximised.
 
-use std::collections::BTreeMap;
-
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-type Edges = [Vec<(usize, f64)>];
+use super::merging::merge_clusters;
+
+pub(super) type Edges = [Vec<(usize, f64)>];
 
 const RUNS: usize = 8;
 const SWEEPS: usize = 200;
@@ -24,7 +24,7 @@ pub(super) fn cluster(edges: &Edges, seed: u64) -> Vec<usize> {
         for heat in HEATS {
             let annealed = anneal(edges, best.1.clone(), heat, &mut random);
             let mut labels = connected_parts(edges, &annealed);
-            while merge_best_pair(edges, &mut labels) {}
+            merge_clusters(edges, &mut labels);
             let weight = weight_within(edges, &labels);
             if weight >= best.0 {
                 best = (weight, labels);
@@ -41,7 +41,7 @@ fn weight_within(edges: &Edges, labels: &[usize]) -> f64 {
     within.map(|(_, _, weight)| weight).sum()
 }
 
-fn all_edges(edges: &Edges) -> impl Iterator<Item = (usize, usize, f64)> {
+pub(super) fn all_edges(edges: &Edges) -> impl Iterator<Item = (usize, usize, f64)> {
     let lists = edges.iter().enumerate();
     lists.flat_map(|(from, list)| list.iter().map(move |(to, weight)| (from, *to, *weight)))
 }
@@ -53,9 +53,10 @@ fn anneal(edges: &Edges, mut labels: Vec<usize>, heat: f64, random: &mut impl Rn
     let mut unused: Vec<usize> = (0..sizes.len())
         .filter(|label| sizes[*label] == 0)
         .collect();
-    let mut choices: Vec<(usize, f64)> = Vec::new();
+    let mut choices = Choices::new(edges.len());
     for sweep in 0..SWEEPS {
         let temperature = heat * (COLDEST / heat).powf(sweep as f64 / SWEEPS as f64);
+        let mut odds = Odds::new(temperature);
         for (node, neighbours) in edges.iter().enumerate() {
             sizes[labels[node]] -= 1;
             if sizes[labels[node]] == 0 {
@@ -63,18 +64,11 @@ fn anneal(edges: &Edges, mut labels: Vec<usize>, heat: f64, random: &mut impl Rn
             }
             // With this node lifted out there are more labels than nodes, so one is unused.
             let fresh = unused[unused.len() - 1];
-            choices.clear();
-            choices.push((fresh, 0.0));
+            choices.add(fresh, 0.0);
             for (neighbour, weight) in neighbours {
-                match choices
-                    .iter_mut()
-                    .find(|(label, _)| *label == labels[*neighbour])
-                {
-                    Some((_, pull)) => *pull += weight,
-                    None => choices.push((labels[*neighbour], *weight)),
-                }
+                choices.add(labels[*neighbour], *weight);
             }
-            labels[node] = draw(&mut choices, temperature, random);
+            labels[node] = choices.draw(&mut odds, random);
             sizes[labels[node]] += 1;
             if labels[node] == fresh {
                 unused.pop();
@@ -84,20 +78,72 @@ fn anneal(edges: &Edges, mut labels: Vec<usize>, heat: f64, random: &mut impl Rn
     labels
 }
 
-/// Draws a label with odds of exp(pull / temperature).
-fn draw(choices: &mut [(usize, f64)], temperature: f64, random: &mut impl Rng) -> usize {
-    let strongest = choices.iter().map(|choice| choice.1).fold(0.0, f64::max);
-    let mut total = 0.0;
-    for (_, pull) in choices.iter_mut() {
-        total += ((*pull - strongest) / temperature).exp();
-        *pull = total;
+/// The labels that one node may take, and how strongly each pulls it. Nothing here branches on a
+/// label, which in a large graph no processor could predict.
+struct Choices {
+    /// The first `count` are in use.
+    labels: Vec<usize>,
+    count: usize,
+    /// By label: whether it is among them, and its pull.
+    pulls: Vec<(bool, f64)>,
+    totals: Vec<f64>,
+}
+
+impl Choices {
+    fn new(nodes: usize) -> Self {
+        Self {
+            labels: vec![0; nodes + 1],
+            count: 0,
+            pulls: vec![(false, 0.0); nodes],
+            totals: Vec::new(),
+        }
     }
-    let drawn = random.random::<f64>() * total;
-    choices
-        .iter()
-        .find(|choice| drawn < choice.1)
-        .unwrap_or(&choices[0])
-        .0
+
+    fn add(&mut self, label: usize, weight: f64) {
+        let (is_known, pull) = self.pulls[label];
+        self.labels[self.count] = label;
+        self.count += usize::from(!is_known);
+        self.pulls[label] = (true, pull + weight);
+    }
+
+    /// Draws a label with odds of exp(pull / temperature), and forgets them all.
+    fn draw(&mut self, odds: &mut Odds, random: &mut impl Rng) -> usize {
+        let labels = &self.labels[..std::mem::take(&mut self.count)];
+        let pulls = labels.iter().map(|&label| self.pulls[label].1);
+        let (strongest, mut total) = (pulls.fold(0.0, f64::max), 0.0);
+        self.totals.clear();
+        self.totals.extend(labels.iter().map(|&label| {
+            total += odds.of(strongest - std::mem::take(&mut self.pulls[label]).1);
+            total
+        }));
+        let drawn = random.random::<f64>() * total;
+        let passed = self.totals.iter().filter(|&&total| total <= drawn).count();
+        *labels.get(passed).unwrap_or(&labels[0])
+    }
+}
+
+/// exp(-gap / temperature). Medians of whole judgments are in quarters, so few gaps ever occur.
+struct Odds {
+    temperature: f64,
+    by_quarters: [Option<f64>; 256],
+}
+
+impl Odds {
+    fn new(temperature: f64) -> Self {
+        Self {
+            temperature,
+            by_quarters: [None; 256],
+        }
+    }
+
+    fn of(&mut self, gap: f64) -> f64 {
+        let compute = || (-gap / self.temperature).exp();
+        let quarters = (4.0 * gap) as u8;
+        match f64::from(quarters) == 4.0 * gap {
+            true => *self.by_quarters[usize::from(quarters)].get_or_insert_with(compute),
+            false => compute(),
+        }
+    }
 }
 
 /// Splits clusters whose parts no judgment ties together, which never raises the loss.
@@ -116,22 +162,4 @@ fn connected_parts(edges: &Edges, labels: &[usize]) -> Vec<usize> {
         }
     }
     parts.into_iter().flatten().collect()
-}
-
-/// Joins the two clusters that pull each other most, unless that raises the loss. Single moves
-/// cannot do this once it is cold. A tie is settled for fewer senses.
-fn merge_best_pair(edges: &Edges, labels: &mut [usize]) -> bool {
-    let mut pulls: BTreeMap<(usize, usize), f64> = BTreeMap::new();
-    for (from, to, weight) in all_edges(edges).filter(|(a, b, _)| labels[*a] < labels[*b]) {
-        *pulls.entry((labels[from], labels[to])).or_default() += weight;
-    }
-    let best = pulls.into_iter().max_by(|a, b| a.1.total_cmp(&b.1));
-    let Some(((kept, joined), _)) = best.filter(|(_, pull)| *pull >= 0.0) else {
-        return false;
-    };
-    labels
-        .iter_mut()
-        .filter(|label| **label == joined)
-        .for_each(|label| *label = kept);
-    true
 }

@@ -1,6 +1,7 @@
 //! Word Usage Graphs (Schlechtweg et al. 2021): from judgments of pairs of uses to senses.
 
 mod annealing;
+mod merging;
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;

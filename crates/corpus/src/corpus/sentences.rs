@@ -11,7 +11,7 @@ use crate::text::case::{HYPHENS, has_capital, is_cased};
 use crate::text::paragraphs::{Layout, single_spaces, unwrap_lines};
 use crate::text::sentences::Splitter;
 use crate::text::tags::WordClass;
-use crate::text::words::{is_unspaced, word_spans};
+use crate::text::words::{add_word_spans, is_unspaced};
 
 /// Longer tokens are not words, and are cut.
 const TOKEN_BYTES: usize = 200;
@@ -55,7 +55,7 @@ pub(crate) fn find_words(text: &str, tags: Option<&Tags>, words: &mut Vec<ByteSp
     words.clear();
     match tags {
         Some(tags) => words.extend(tags.words.iter().map(|word| word.span)),
-        None => words.extend(word_spans(text)),
+        None => add_word_spans(text, words),
     }
 }
 

@@ -6,10 +6,10 @@ use unicode_normalization::char::is_combining_mark;
 use super::{Example, Row};
 use crate::error::Result;
 use crate::options::ReadOptions;
-use crate::sample::{ByteSpan, Word};
+use crate::sample::{ByteSpan, Form, Word};
 use crate::skips::Skips;
 use crate::targets::Finder;
-use crate::text::{Spelling, word_spans};
+use crate::text::{Spelling, starts_alike, word_spans};
 use crate::uses::locate;
 
 /// An ending may make a form so many letters longer than its lemma.
@@ -78,12 +78,15 @@ impl<'a> Locator<'a> {
             .form
             .as_deref()
             .map(|form| self.spelling.modernise(form));
-        let forms = word
-            .forms
-            .iter()
-            .map(|form| &*form.text)
-            .chain([&*word.lemma]);
-        let mut span = find_form(text, own.as_deref()).or_else(|| find_form(text, forms));
+        // Where a table's offsets slipped, any word may be among the forms.
+        let all: u64 = word.counts.iter().sum();
+        let is_sure = |form: &&Form| {
+            let count: u64 = form.counts.iter().sum();
+            starts_alike(&form.text, &word.lemma) || (count > 2 && 20 * count >= all)
+        };
+        let forms = word.forms.iter().filter(is_sure).map(|form| &*form.text);
+        let mut span = find_form(text, own.as_deref())
+            .or_else(|| find_form(text, forms.chain([&*word.lemma])));
         if span.is_none() {
             span = self.finder()?.find(index, text).first().copied();
         }
@@ -128,17 +131,26 @@ fn find_form<'f>(text: &str, forms: impl IntoIterator<Item = &'f str>) -> Option
     word_spans(text).find(|span| forms.contains(&text[span.range()].to_lowercase()))
 }
 
-/// In lower case, with no accents or stress marks, and no letter doubled.
+/// In lower case, with no accents or stress marks, no letter doubled, and one letter for those
+/// that early printers used for one another.
 fn letters(word: &str) -> Vec<char> {
-    let bare = word.nfd().filter(|&c| !is_combining_mark(c));
-    let mut letters: Vec<char> = bare.flat_map(char::to_lowercase).collect();
+    let bare = word
+        .nfd()
+        .filter(|&c| c.is_alphanumeric() && !is_combining_mark(c));
+    let merged = bare.flat_map(char::to_lowercase).map(|c| match c {
+        'c' | 'q' => 'k',
+        'v' | 'w' => 'u',
+        'j' | 'y' => 'i',
+        other => other,
+    });
+    let mut letters: Vec<char> = merged.collect();
     letters.dedup();
     letters
 }
 
 /// The word that starts most like the lemma, if any has its stem but for a letter in four.
 fn most_like(text: &str, lemma: &str) -> Option<ByteSpan> {
-    let lemma = letters(lemma);
+    let (parts, lemma) = (word_spans(lemma).count(), letters(lemma));
     let stem = lemma[..(2 * lemma.len()).div_ceil(3).max(lemma.len().min(4))].to_vec();
     let allowed = stem.len().saturating_sub(1) / 4;
     let rank = |span: ByteSpan| {
@@ -155,8 +167,12 @@ fn most_like(text: &str, lemma: &str) -> Option<ByteSpan> {
             .filter(|&edits| edits <= allowed)?;
         Some((edits, strsim::generic_levenshtein(&lemma, &token), span))
     };
-    word_spans(text)
-        .filter_map(rank)
-        .min()
-        .map(|(.., span)| span)
+    // A compound may be written as one word or as its parts.
+    let words: Vec<ByteSpan> = word_spans(text).collect();
+    let runs = (1..=parts).flat_map(|length| words.windows(length));
+    let spans = runs.map(|run| ByteSpan {
+        start: run[0].start,
+        end: run[run.len() - 1].end,
+    });
+    spans.filter_map(rank).min().map(|(.., span)| span)
 }

@@ -9,15 +9,15 @@ use crate::skips::Skips;
 use crate::text::Spelling;
 use crate::uses::durel_line;
 
-/// What is left of a text whatever a table's writer or a spreadsheet has done to its cell.
+/// What is left of a text whatever a table's writer, a spreadsheet or autocorrect did to its cell.
 fn essence(text: &str) -> String {
     let mut line = durel_line(text);
-    line.retain(|c| !c.is_whitespace() && !matches!(c, '“' | '”'));
+    line.retain(char::is_alphanumeric);
     line
 }
 
 fn identifier_key(identifier: &str) -> String {
-    essence(&group_name(identifier))
+    durel_line(&group_name(identifier)).replace(['“', '”'], "")
 }
 
 /// A text's essence, and where the word starts in that.

@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 
 use super::Row;
+use crate::periods::group_key;
 use crate::sample::Sample;
 use crate::skips::Skips;
 use crate::text::Spelling;
@@ -56,10 +57,10 @@ pub(super) fn rows_by_word(
         let (lemma, class) = split_tag(name);
         (spelling.modernise(lemma).into_owned(), class)
     };
-    let case = Case::of(language);
+    let key = |lemma: &str| group_key(&Case::of(language).lower(lemma));
     let mut by_lemma: HashMap<String, Vec<usize>> = HashMap::default();
     for (index, word) in sample.words.iter().enumerate() {
-        let key = case.lower(&parts(&word.name).0);
+        let key = key(&parts(&word.name).0);
         by_lemma.entry(key).or_default().push(index);
     }
     let spellings = spellings(rows);
@@ -78,7 +79,7 @@ pub(super) fn rows_by_word(
             };
             Some((index, likeness, at))
         };
-        let alike = by_lemma.get(&case.lower(&lemma)).into_iter().flatten();
+        let alike = by_lemma.get(&key(&lemma)).into_iter().flatten();
         let alike: Vec<_> = alike.filter_map(compare).collect();
         let best = alike.iter().map(|pair| pair.1).min();
         pairs.extend(alike.into_iter().filter(|pair| Some(pair.1) == best));

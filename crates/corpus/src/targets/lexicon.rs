@@ -182,10 +182,11 @@ impl Lexicon {
     /// What a word has in common with those that may be other spellings of it.
     pub(super) fn skeleton(&self, word: &str) -> String {
         let bare = word.trim_start_matches([NOUN, STEMMED]);
-        let mut skeleton = word[..word.len() - bare.len()].to_owned();
+        let mut skeleton = String::with_capacity(word.len() + 4);
+        skeleton.push_str(&word[..word.len() - bare.len()]);
         // An English family has two parts.
         bare.split(' ')
-            .for_each(|part| skeleton.extend([&self.orthography.skeleton(part), " "]));
+            .for_each(|part| skeleton.extend([&*self.orthography.skeleton(part), " "]));
         skeleton
     }
 

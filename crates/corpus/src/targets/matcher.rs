@@ -10,6 +10,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::lexicon::{Kind, Lexicon, STEMMED};
 use super::target::{Key, Slot, Target};
+use super::token_cache::{Fits, TokenCache};
 use crate::corpus::Sentence;
 use crate::sample::ByteSpan;
 use crate::text::case::{HYPHENS, has_capital};
@@ -17,8 +18,6 @@ use crate::text::tags::WordClass;
 use crate::text::words::is_unspaced;
 use crate::word_list::lemma_of;
 
-/// How many distinct tokens a thread remembers, so that memory does not grow with the corpus.
-const MEMO_TOKENS: usize = 200_000;
 const ROOT: u32 = 0;
 
 /// Whether an occurrence counts.
@@ -63,18 +62,34 @@ pub(crate) struct Matcher<'a> {
     lemma_forms_only: bool,
 }
 
-/// A range in [`Memo::slots`].
-type Fits = (u32, u32);
-
 /// One thread's working memory.
 #[derive(Default)]
 pub(crate) struct Memo {
-    /// By a token's hash.
-    tokens: HashMap<u64, Fits>,
-    slots: Vec<u32>,
+    tokens: TokenCache,
+    /// Of the sentence's words.
+    hashes: Vec<u64>,
     /// The stretches of the sentence that fit some slot: first word, last word and slots.
     steps: Vec<(usize, usize, Fits)>,
     found: Vec<Found>,
+}
+
+impl Memo {
+    #[inline]
+    fn add_step(
+        &mut self,
+        hash: u64,
+        (first, last): (usize, usize),
+        find: impl FnOnce() -> Vec<u32>,
+    ) {
+        let fits = self.tokens.fits(hash, find);
+        if fits.0 < fits.1 {
+            self.steps.push((first, last, fits));
+        }
+    }
+}
+
+fn hash_of(token: &str, is_lemma: bool) -> u64 {
+    xxh3_64_with_seed(token.as_bytes(), is_lemma.into())
 }
 
 impl<'a> Matcher<'a> {
@@ -153,14 +168,18 @@ impl<'a> Matcher<'a> {
 
     /// The occurrences in a sentence, in order. Those of one target never overlap.
     pub fn find<'m>(&self, sentence: &Sentence, memo: &'m mut Memo) -> &'m [Found] {
-        if memo.tokens.len() > MEMO_TOKENS {
-            memo.tokens.clear();
-            memo.slots.clear();
-        }
+        memo.tokens.make_room();
         memo.steps.clear();
+        memo.hashes.clear();
+        let words = (0..sentence.words.len()).map(|index| sentence.word(index));
+        memo.hashes.extend(words.map(|word| hash_of(word, false)));
+        memo.tokens.preload(&memo.hashes);
         for index in 0..sentence.words.len() {
             match sentence.lemma(index) {
-                None => self.add_step(sentence.word(index), false, (index, index), memo),
+                None => {
+                    let find = || self.slots_of(sentence.word(index), false);
+                    memo.add_step(memo.hashes[index], (index, index), find);
+                }
                 Some(lemma) => {
                     let others = sentence.other_lemmas(index).iter().map(String::as_str);
                     for lemma in others.chain([lemma]) {
@@ -184,23 +203,10 @@ impl<'a> Matcher<'a> {
         &memo.found
     }
 
-    #[inline]
-    fn add_step(
-        &self,
-        token: &str,
-        is_lemma: bool,
-        (first, last): (usize, usize),
-        memo: &mut Memo,
-    ) {
-        let hash = xxh3_64_with_seed(token.as_bytes(), is_lemma.into());
-        let fits = *memo.tokens.entry(hash).or_insert_with(|| {
-            let start = memo.slots.len() as u32;
-            memo.slots.extend(self.slots_of(token, is_lemma));
-            (start, memo.slots.len() as u32)
+    fn add_step(&self, token: &str, is_lemma: bool, words: (usize, usize), memo: &mut Memo) {
+        memo.add_step(hash_of(token, is_lemma), words, || {
+            self.slots_of(token, is_lemma)
         });
-        if fits.0 < fits.1 {
-            memo.steps.push((first, last, fits));
-        }
     }
 
     /// Takes a step from a node of the trie, in a phrase that began at the word `first`.
@@ -212,8 +218,8 @@ impl<'a> Matcher<'a> {
         (node, first): (u32, usize),
         found: &mut Vec<Found>,
     ) {
-        let (_, last, (start, end)) = memo.steps[step];
-        for &slot in &memo.slots[start as usize..end as usize] {
+        let (_, last, fits) = memo.steps[step];
+        for &slot in memo.tokens.slots(fits) {
             let Some(&node) = self.edges.get(&(node, slot)) else {
                 continue;
             };

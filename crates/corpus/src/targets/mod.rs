@@ -18,6 +18,7 @@ mod morphology;
 pub(crate) mod rivals;
 mod tables;
 pub(crate) mod target;
+mod token_cache;
 pub(crate) mod vocabulary;
 
 pub(crate) use finder::Finder;

@@ -76,7 +76,7 @@ impl Morphology {
             let form = english::listed_lemma(form).unwrap_or(form);
             return match english::apart(form) {
                 true => form.to_owned(),
-                false => format!("{} {}", stemmer.stem(form), english::uninflected(form)),
+                false => [&*stemmer.stem(form), " ", &english::uninflected(form)].concat(),
             };
         }
         let mut family = stemmer.stem(form).into_owned();

@@ -61,14 +61,28 @@ pub(crate) fn capitalises_nouns(language: Option<&str>) -> bool {
 /// Whether case carries information in a text, as it does not in one that was put all in lower or
 /// upper case. A stray heading or placeholder does not make it so.
 pub(crate) fn is_cased(text: &str) -> bool {
-    let (mut lower, mut upper, mut titles) = (0, 0, 0);
-    let mut after_capital = false;
-    for c in text[..text.floor_char_boundary(4000)].chars() {
-        lower += usize::from(c.is_lowercase());
-        titles += usize::from(after_capital && c.is_lowercase());
-        after_capital = c.is_uppercase();
-        upper += usize::from(after_capital);
-    }
+    let start = &text[..text.floor_char_boundary(4000)];
+    let (lower, upper, titles) = match start.is_ascii() {
+        true => count_cases(
+            start
+                .bytes()
+                .map(|byte| (byte.is_ascii_lowercase(), byte.is_ascii_uppercase())),
+        ),
+        false => count_cases(start.chars().map(|c| (c.is_lowercase(), c.is_uppercase()))),
+    };
     // Prose has a capital at least every hundred words.
     10 * lower > upper && 500 * titles >= lower
+}
+
+/// The small letters, the capitals, and the small letters that follow a capital.
+fn count_cases(letters: impl Iterator<Item = (bool, bool)>) -> (u32, u32, u32) {
+    let (mut lower, mut upper, mut titles) = (0, 0, 0);
+    let mut after_capital = false;
+    for (is_lower, is_upper) in letters {
+        lower += u32::from(is_lower);
+        upper += u32::from(is_upper);
+        titles += u32::from(after_capital & is_lower);
+        after_capital = is_upper;
+    }
+    (lower, upper, titles)
 }

@@ -1,5 +1,7 @@
 //! The spelling habits that a language has given up.
 
+use std::borrow::Cow;
+
 /// On each line a language, a grade and rules such as `th>t`, where `^` and `$` are a word's ends.
 ///
 /// - `same`: spellings that differ so are one word.
@@ -57,15 +59,16 @@ impl Rule {
     }
 }
 
-fn apply_all(rules: &[Rule], word: &str) -> String {
-    let (mut word, mut bytes) = (word.to_owned(), byte_set(word));
+fn apply_all<'a>(rules: &[Rule], word: &'a str) -> Cow<'a, str> {
+    let (mut word, mut bytes) = (Cow::from(word), byte_set(word));
     for rule in rules {
         if rule.fits(&word, bytes) {
             bytes |= byte_set(rule.new);
-            word = match rule.at_start || rule.at_end {
-                true => rule.apply_once(&word).next().unwrap_or(word.clone()),
-                false => word.replace(rule.old, rule.new),
+            let changed = match rule.at_start || rule.at_end {
+                true => rule.apply_once(&word).next(),
+                false => Some(word.replace(rule.old, rule.new)),
             };
+            word = changed.map_or(word, Cow::from);
         }
     }
     word
@@ -97,11 +100,11 @@ impl Orthography {
 
     /// What the spellings that are surely one word have in common: schloss for Schloß.
     pub fn standard(&self, word: &str) -> String {
-        apply_all(&self.same, word)
+        apply_all(&self.same, word).into_owned()
     }
 
     /// What the spellings that may be one word have in common: liv for lif.
-    pub fn skeleton(&self, word: &str) -> String {
+    pub fn skeleton<'a>(&self, word: &'a str) -> Cow<'a, str> {
         apply_all(&self.rival, word)
     }
 
@@ -111,6 +114,11 @@ impl Orthography {
 
     /// The first spelling that `is_known` accepts, with the fewest changes.
     pub fn modern(&self, word: &str, is_known: impl Fn(&str) -> bool) -> Option<String> {
+        let (mut rules, bytes) = (
+            self.same.iter().chain(&self.rival).chain(&self.old),
+            byte_set(word),
+        );
+        rules.find(|rule| rule.fits(word, bytes))?;
         let mut tried = vec![word.to_owned(), self.standard(word)];
         tried.dedup();
         if tried.get(1).is_some_and(|standard| is_known(standard)) {

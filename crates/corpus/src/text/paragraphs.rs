@@ -135,6 +135,18 @@ fn mend_hyphens(text: &str) -> Cow<'_, str> {
     let mut marks: Vec<(usize, &str)> = marks.into_iter().flatten().filter(is_in_word).collect();
     marks.sort_unstable();
     let words = LazyCell::new(|| text.split(|c| !is_word_char(c)).collect::<HashSet<&str>>());
+    // A few searches cost less than a set of all the words.
+    let is_few = marks.len() < 50;
+    let has_word = |word: &str| {
+        let is_whole = |at: usize| {
+            !text[..at].ends_with(is_word_char)
+                && !text[at + word.len()..].starts_with(is_word_char)
+        };
+        match is_few {
+            true => memchr::memmem::find_iter(text.as_bytes(), word).any(is_whole),
+            false => words.contains(word),
+        }
+    };
     let (mut mended, mut done) = (String::new(), 0);
     for (at, mark) in marks {
         let next = text[at + mark.len()..].trim_start();
@@ -143,7 +155,7 @@ fn mend_hyphens(text: &str) -> Cow<'_, str> {
             "-" | "⸗" if is_conjunction(&next[..next.floor_char_boundary(10)]) => false,
             "-" => {
                 next.starts_with(char::is_lowercase)
-                    && words.contains(&*[last_word(&text[..at]), first_word(next)].concat())
+                    && has_word(&[last_word(&text[..at]), first_word(next)].concat())
             }
             _ => next.starts_with(char::is_alphabetic) && (is_apart || mark == "¬"),
         };

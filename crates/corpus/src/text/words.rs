@@ -65,6 +65,40 @@ pub fn word_spans(text: &str) -> impl Iterator<Item = ByteSpan> + '_ {
     })
 }
 
+/// Appends [`word_spans`]. Most sentences are plain ASCII, where the ends of words can be found
+/// 64 bytes at a time, with no branch for the processor to mispredict at each.
+pub(crate) fn add_word_spans(text: &str, words: &mut Vec<ByteSpan>) {
+    if !text.is_ascii() || memchr::memchr(b'_', text.as_bytes()).is_some() {
+        return words.extend(word_spans(text));
+    }
+    let mut open = None;
+    for (block, offset) in text.as_bytes().chunks(64).zip((0..).step_by(64)) {
+        let mut padded = [0; 64];
+        padded[..block.len()].copy_from_slice(block);
+        let flags = padded.map(|byte| {
+            u8::from(((byte | 0x20).wrapping_sub(b'a') < 26) | (byte.wrapping_sub(b'0') < 10))
+        });
+        // The product gathers the lowest bit of eight bytes in its highest byte.
+        let gather =
+            |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+        let letters = flags
+            .as_chunks()
+            .0
+            .iter()
+            .rfold(0, |mask, eight| mask << 8 | gather(eight));
+        let mut edges = letters ^ (letters << 1 | u64::from(open.is_some()));
+        while edges != 0 {
+            let at = offset + edges.trailing_zeros();
+            edges &= edges - 1;
+            match open.take() {
+                Some(start) => words.push(ByteSpan { start, end: at }),
+                None => open = Some(at),
+            }
+        }
+    }
+    words.extend(open.map(|start| ByteSpan::from(start as usize..text.len())));
+}
+
 /// Whether two words could be forms of one another, going by their first two letters.
 pub(crate) fn starts_alike(a: &str, b: &str) -> bool {
     let start = |word: &str| {
@@ -75,4 +109,23 @@ pub(crate) fn starts_alike(a: &str, b: &str) -> bool {
             .collect::<String>()
     };
     start(a) == start(b)
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{Rng, SeedableRng};
+
+    use super::*;
+
+    #[test]
+    fn plain_text_has_the_same_words_by_blocks() {
+        let mut random = rand_pcg::Pcg64::seed_from_u64(1);
+        for length in (0..200).cycle().take(5000) {
+            let letter = |_| char::from(random.random_range(0..128));
+            let text = String::from_iter((0..length).map(letter)).replace('_', "a");
+            let mut words = Vec::new();
+            add_word_spans(&text, &mut words);
+            assert_eq!(words, Vec::from_iter(word_spans(&text)), "{text:?}");
+        }
+    }
 }

@@ -136,9 +136,12 @@ fn sentence_span(found: &Located, sentence: &str) -> Option<ByteSpan> {
 /// `17:25`, or the first of several such.
 pub(crate) fn offsets(cell: &str) -> Option<CharSpan> {
     let first = cell.split(';').next()?.trim_matches(['(', ')', '[', ']']);
-    let mut parts = first.split([':', ',', '-']);
+    // A spreadsheet takes 17:25 for a time, and saves 17:25:00 or 05:25:00 PM.
+    let half_day = |(mark, hours): (&str, u32)| Some((first.strip_suffix(mark)?.trim_end(), hours));
+    let clock = [("AM", 0), ("PM", 12)].into_iter().find_map(half_day);
+    let mut parts = clock.map_or(first, |(time, _)| time).split([':', ',', '-']);
     let (start, end) = (whole_number(parts.next()?)?, whole_number(parts.next()?)?);
-    // A spreadsheet takes 17:25 for a time, and saves 17:25:00.
+    let start = clock.map_or(start, |(_, hours)| start % 12 + hours);
     parts
         .all(|seconds| seconds == "00")
         .then_some(CharSpan { start, end })

@@ -16,7 +16,7 @@ use super::trace::{RowTrace, Trace, fingerprint};
 use super::write::{Context, FieldColumn};
 use crate::error::{Error, Result};
 use crate::location::Location;
-use crate::sample::{Document, Passage, Sample, Use};
+use crate::sample::{Document, Passage, Sample, Use, Word};
 use crate::text::sentences::Splitter;
 
 const FORMAT: u32 = 2;
@@ -232,7 +232,18 @@ impl SideFile {
             }
         }
         let mut is_described = vec![self.format == 1; self.sample.documents.len()];
+        let as_written = |word: &Word| (safe_cell(&word.name).trim().to_owned(), word.name.clone());
+        let mut names: HashMap<String, String> = self.sample.words.iter().map(as_written).collect();
+        names.extend(
+            self.sample
+                .words
+                .iter()
+                .map(|word| (word.name.clone(), word.name.clone())),
+        );
         for row in rows {
+            if let Some(name) = names.get(&row.word) {
+                row.word.clone_from(name);
+            }
             let description = self.rename_fields(row);
             let identifier = fingerprint(row.details.identifier.as_deref().unwrap_or_default());
             let Some(candidates) = unclaimed.get_mut(&(row.word.clone(), identifier)) else {

@@ -17,9 +17,10 @@ fn extracted_uses_read_back_to_the_same_sample() {
         "--words @list.txt --max-uses 9999 --neighbours",
         "--words @list.txt --max-uses 9999",
     ] {
-        let sample = folder.read(&format!("texts --periods 2000-2099,1900-1999 {words}"));
+        let mut sample = folder.read(&format!("texts --periods 2000-2099,1900-1999 {words}"));
         let _ = fs::remove_dir_all(folder.path("out"));
         write_uses(&sample, &folder.path("out")).unwrap();
+        sample.left_out.clear();
         assert!(sample == folder.read("out"), "{words}");
         assert!(
             sample == folder.read("out/data --periods 2000-2099,1900-1999"),
@@ -27,7 +28,7 @@ fn extracted_uses_read_back_to_the_same_sample() {
         );
     }
     let table = fs::read_to_string(folder.path("out/data/river/uses.csv")).unwrap();
-    assert!(table.starts_with(USES_HEADER) && !table.contains("\t="));
+    assert!(table.starts_with(USES_HEADER) && !table.contains("\t=") && !table.contains('"'));
     assert!(
         table
             .lines()

@@ -14,7 +14,7 @@ const PIECES: &str = "\"|\"\"|\t|\n|\r|\n\n|,|;| |-\n|<|>|</p>|<w>|</w>|<lb/>|<s
 
 const MOUSE: &str = "--words mouse --lang en";
 
-fn mutate(seed: &[u8], random: &mut Pcg64) -> Vec<u8> {
+pub fn mutate(seed: &[u8], random: &mut Pcg64) -> Vec<u8> {
     let pieces: Vec<&str> = PIECES.split('|').collect();
     let mut bytes = seed.to_vec();
     for _ in 0..random.random_range(1..8) {
@@ -30,6 +30,27 @@ fn mutate(seed: &[u8], random: &mut Pcg64) -> Vec<u8> {
     bytes
 }
 
+/// Without what `extract` does not keep: the list of what was left out, and the shape of the
+/// quotes in names and fields.
+fn as_in_tables(sample: &Sample) -> Sample {
+    let (mut sample, plain) = (sample.clone(), |text: &str| text.replace(['“', '”'], "\""));
+    sample.left_out.clear();
+    for document in &mut sample.documents {
+        document.name = plain(&document.name);
+        document.date = document.date.as_deref().map(plain);
+        let fields = document.fields.iter();
+        document.fields = fields
+            .map(|(name, value)| (name, value.replace('"', "“").replace('”', "“")))
+            .collect();
+    }
+    for word_use in sample.words.iter_mut().flat_map(|word| &mut word.uses) {
+        for details in word_use.details.iter_mut() {
+            details.identifier = details.identifier.as_deref().map(plain);
+        }
+    }
+    sample
+}
+
 /// Spans are valid before and after preprocessing, and the sample survives `extract`.
 fn check(sample: &Sample, folder: &Folder) {
     let count = uses(sample).len();
@@ -41,7 +62,7 @@ fn check(sample: &Sample, folder: &Folder) {
     assert!(uses(sample).iter().all(|text| !text.contains(['\t', '\n'])));
     if count > 0 {
         write_uses(sample, &folder.path("out")).unwrap();
-        assert_eq!(&folder.read("out"), sample);
+        assert_eq!(as_in_tables(&folder.read("out")), as_in_tables(sample));
     }
 }
 

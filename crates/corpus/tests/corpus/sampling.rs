@@ -25,7 +25,17 @@ fn sent<T: serde::Serialize + serde::de::DeserializeOwned>(value: &T) -> T {
 #[test]
 fn threads_and_shards_do_not_change_the_sample() {
     let folder = corpus();
-    for words in ["--min-uses 5", "--words river,letter"] {
+    let row = |(number, (name, _)): (usize, &(String, String))| {
+        let kept = if number % 7 == 6 { "no" } else { "yes" };
+        format!("{name},{kept},g{},a{}\n", number % 3, number / 2 % 4)
+    };
+    let rows: String = documents().iter().enumerate().map(row).collect();
+    folder.write("m.csv", format!("file,kept,genre,author\n{rows}"));
+    for words in [
+        "--min-uses 5",
+        "--words river,letter",
+        "--min-uses 5 --metadata @m.csv --where kept=yes --by genre --balance author --exclude the~bank",
+    ] {
         let command_line = format!("texts {CENTURIES} --max-uses 25 {words}");
         let with_threads = |threads| {
             rayon::ThreadPoolBuilder::new()
