@@ -7,8 +7,11 @@ MARKUP = "<img src=x onerror=alert(1)>"
 CLOSER = "</script><!--<script>"
 FORMULA = "=HYPERLINK(1)"
 HEBREW = "ספר"
-WORDS = ["mouse", "river", "bread", HEBREW, MARKUP, FORMULA, "zeppelin"]
+WORDS = ["mouse", "river", "bread", HEBREW, MARKUP, FORMULA, "zeppelin", "alike", "blog"]
 # Windows allows no angle brackets in a file's name.
+# It starts like a formula, and has quotes and a character beyond U+FFFF before its target.
+AWKWARD = '-- "Look" \U0001f42d, said Zoë of the'
+LONG = "and the light lay long on the water " * 8
 FILE_NAME = "=1+1 &amp; {year}.txt"
 
 ANIMAL = [
@@ -29,6 +32,7 @@ STEADY = [
     "we baked fresh bread for the family",
     "she cut a slice of bread and buttered it",
 ]
+CAFES = ["café", "cafe"]
 OPENINGS = ["At dawn", "At noon", "That night"]
 DAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"]
 
@@ -45,8 +49,12 @@ def documents(first_year, events):
         lines.append(
             f"{FORMULA} by the river;{FORMULA} stood {MARKUP} and {CLOSER} {next(numbers)}."
         )
+        lines.append(f"{AWKWARD} river, {LONG}for {next(numbers)} hours.")
+        lines.append(f"{next(numbers)} rivers meet near the {CAFES[number % 2]} in Paris.")
         lines.append(f"הילד קרא {HEBREW} טוב {next(numbers)} פעמים בבית.")
         lines.append(f"המורה כתבה {HEBREW} חדש {next(numbers)} פעמים בעיר.")
+        if first_year == 2000:
+            lines += [f"He wrote a blog about {thing} in {year}." for thing in DAYS]
         yield FILE_NAME.format(year=year), "\n\n".join(lines)
 
 
@@ -54,9 +62,15 @@ def write_corpus(folder):
     """Returns the arguments that read it."""
     texts = folder / "texts"
     texts.mkdir()
+    regions = ["file,region"]
     for first_year, events in [(1900, ANIMAL), (1950, ANIMAL), (2000, DEVICE)]:
-        for name, text in documents(first_year, events):
+        for number, (name, text) in enumerate(documents(first_year, events)):
+            regions.append(f"{name},{['north', 'south'][number % 2]}")
             (texts / name).write_text(text, encoding="utf-8")
+    (folder / "regions.csv").write_text("\n".join(regions), encoding="utf-8")
+    # Four uses, of which two are the same sentence.
+    alike = [f"The {thing} look alike." for thing in ["twins", "twins", "houses", "days"]]
+    (texts / "1903 notes.txt").write_text("\n\n".join(alike), encoding="utf-8")
     (texts / "undated.txt").write_text("This file has no date.", encoding="utf-8")
     listed = [f"{word}: slice" if word == MARKUP else word for word in WORDS]
     (folder / "words.txt").write_text("\n".join(listed), encoding="utf-8")

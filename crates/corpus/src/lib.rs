@@ -61,6 +61,7 @@ pub use sample::*;
 pub use scan::{PartialSample, Scan, Shard, Visited, WordCounts, visit_sentences};
 pub use skips::Skips;
 pub use table::{Row, Table};
+pub use targets::discovery::PASSED_OVER;
 pub use text::{CharSpan, FunctionWords, nfc, word_spans};
 pub use uses::{FieldColumn, UsesWriter, safe_cell, write_uses};
 pub use watch::{Progress, Watch};

@@ -197,6 +197,13 @@ impl ReadOptions {
         self.language().map(drop)
     }
 
+    /// The most uses of a word that a period of a corpus gives.
+    pub fn sample_size(&self) -> usize {
+        const USUAL: usize = 200;
+        self.max_uses
+            .unwrap_or(self.min_uses.unwrap_or(0).max(USUAL))
+    }
+
     /// Whether everything is one period.
     pub(crate) fn is_pooled(&self) -> bool {
         self.pooled && self.periods.is_empty() && self.every.is_none()

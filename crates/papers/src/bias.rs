@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use sensedrift_pipeline::factors::{ClusterBias, MIN_USES};
 use sensedrift_pipeline::output::Output;
 use sensedrift_pipeline::reading;
+use sensedrift_pipeline::result::Run;
 use sensedrift_pipeline::session::Session;
 use sensedrift_pipeline::settings::{Settings, SpaceKind};
 use sensedrift_pipeline::space::{self, SpaceChoice};
@@ -45,6 +46,9 @@ pub struct Bias {
     pub words: Vec<(String, ClusterBias)>,
     /// Words with too few uses to cluster.
     pub left_out: Vec<String>,
+    /// What was read, for the page.
+    #[serde(skip)]
+    pub run: Run,
 }
 
 /// Clusters each word's uses and tests the clusters. By default they are `compare`'s senses in
@@ -67,6 +71,7 @@ pub fn bias(session: &Session, inputs: &[Input], clustering: Option<Clustering>)
         let prepared = sample.preprocessed(session.settings.preprocess)?;
         let (stored, space) = space::encode(&mut model, &prepared, &choice, purpose)?;
         Bias::new(
+            inputs,
             &sample,
             choice.filled_in(&model.settings()),
             clustering,
@@ -97,6 +102,7 @@ pub fn bias(session: &Session, inputs: &[Input], clustering: Option<Clustering>)
 impl Bias {
     /// `clusters_of` gives, for a word's index, the indices of its uses with their clusters.
     fn new(
+        inputs: &[Input],
         sample: &Sample,
         settings: Settings,
         clustering: Clustering,
@@ -127,6 +133,7 @@ impl Bias {
         );
         let overall = ClusterBias::mean(&words.iter().map(|(_, found)| found).collect::<Vec<_>>());
         Ok(Self {
+            run: Run::new(inputs, settings.clone(), sample),
             settings,
             clustering,
             verdict: overall.verdict(),

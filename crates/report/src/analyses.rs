@@ -1,12 +1,12 @@
 //! The pages of `bias` and `sweep`: their tables as heat maps, each with a word on how to read it.
 
 use sensedrift_papers::{Bias, Sweep, TABLES};
-use sensedrift_pipeline::settings::Settings;
 use sensedrift_pipeline::table::Table;
+use sensedrift_pipeline::wording::{counted, listed};
 use serde::Serialize;
 
-use crate::page;
 use crate::paths::{Paths, model_name};
+use crate::{factors, page, settings};
 
 const INFLUENCE: &str = "How well each factor agrees with the clusters, from 0 (chance) to 1 (perfectly). Form is the \
     word's spelling, position its place in the sentence, names the number of proper names nearby, and corpus the period. \
@@ -14,56 +14,67 @@ const INFLUENCE: &str = "How well each factor agrees with the clusters, from 0 (
 
 #[derive(Serialize)]
 struct Analysis {
-    title: &'static str,
+    title: String,
     version: &'static str,
+    scope: Scope,
     summary: Vec<String>,
     sections: Vec<Section>,
     settings: Vec<(String, String)>,
 }
 
+/// What a saved figure or table says that it is about.
 #[derive(Serialize)]
+struct Scope {
+    data: String,
+    periods: String,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 struct Section {
     table: Table,
     explanation: &'static str,
+    /// The table is in view and its heat map folded away, not the other way round.
+    table_leads: bool,
 }
 
-fn html(
-    title: &'static str,
-    summary: Vec<String>,
-    sections: Vec<Section>,
-    settings: &Settings,
-) -> String {
-    let settings = Paths::of(settings, &[]).settings(settings);
-    let analysis = Analysis {
-        title,
-        version: env!("CARGO_PKG_VERSION"),
-        summary,
-        sections,
-        settings,
-    };
-    page::assemble(&[("analysis".into(), page::json(&analysis))])
+impl Analysis {
+    fn html(&self) -> String {
+        page::assemble(&[page::plain("analysis", &page::json(self))], &[])
+    }
 }
 
 /// The contents of `bias.html`.
 pub fn bias_page(bias: &Bias) -> String {
-    let summary = [vec![bias.verdict.clone()], bias.remarks()].concat();
-    let by_word = "The same figures for each word. Where the input has gold senses, ari is their agreement with the clusters. The table adds a verdict.";
-    let sections = vec![
-        Section {
-            table: bias.table().rounded(),
-            explanation: INFLUENCE,
-        },
-        Section {
-            table: bias.word_table().rounded(),
-            explanation: by_word,
-        },
-    ];
-    html(
-        "What the clusters follow",
-        summary,
-        sections,
-        &bias.settings,
-    )
+    let run = &bias.run;
+    let paths = Paths::of(&bias.settings, &run.inputs);
+    let data = listed(run.inputs.iter().map(|input| paths.hide(input)));
+    let periods = listed(run.periods.iter().map(|period| &period.name));
+    let material = format!(
+        "The uses of {} were read from {data}, in the periods {periods}, and encoded by {}.",
+        counted(bias.words.len() as u64, "word"),
+        model_name(bias.settings.model_name()),
+    );
+    let section = |table: Table, explanation| Section {
+        table: table.rounded(),
+        explanation,
+        table_leads: true,
+    };
+    Analysis {
+        title: format!("What the clusters follow in {data}"),
+        version: env!("CARGO_PKG_VERSION"),
+        scope: Scope { data, periods },
+        summary: [vec![bias.verdict.clone(), material], bias.remarks()].concat(),
+        sections: vec![
+            section(factors::overall(&bias.overall), factors::EXPLANATION),
+            section(
+                factors::by_word(&bias.words),
+                "How well each factor agrees with each word's clusters. bias-words.tsv adds the baselines.",
+            ),
+        ],
+        settings: settings::of_run(run, None, &paths),
+    }
+    .html()
 }
 
 /// The contents of `sweep.html`.
@@ -82,14 +93,21 @@ pub fn sweep_page(sweep: &Sweep) -> String {
         Some(Section {
             table: sweep.table(name)?.rounded(),
             explanation: explanation(name),
+            table_leads: false,
         })
     };
-    html(
-        "Layers, preprocessing and measures",
+    Analysis {
+        title: "Layers, preprocessing and measures".into(),
+        version: env!("CARGO_PKG_VERSION"),
+        scope: Scope {
+            data: listed(sweep.data.iter().map(|data| &data.name)),
+            periods: String::new(),
+        },
         summary,
-        TABLES.iter().filter_map(section).collect(),
-        &sweep.settings,
-    )
+        sections: TABLES.iter().filter_map(section).collect(),
+        settings: settings::as_given(&sweep.settings, &Paths::of(&sweep.settings, &[])),
+    }
+    .html()
 }
 
 fn explanation(table: &str) -> &'static str {

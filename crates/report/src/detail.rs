@@ -1,156 +1,205 @@
-//! The data of one word's page.
+//! The data of one word's page. It names uses by their indices; their texts are stored apart.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeMap;
 
+use sensedrift_analysis::findings::{ContextShift, Date, Figures, Mover, SenseSource};
+use sensedrift_analysis::shares::Share;
 use sensedrift_corpus::Form;
-use sensedrift_pipeline::result::{Comparison, Ranked, citation, excerpt};
+use sensedrift_pipeline::result::Comparison;
 use sensedrift_pipeline::wording::percent;
 use serde::Serialize;
 
-use crate::budget::Level;
+use crate::contents::Material;
 use crate::page::short;
-use crate::paths::Paths;
+use crate::settings::is_sampled;
 
 const EXAMPLES: usize = 3;
-/// More would not make the map any clearer.
-const MAX_USES: usize = 2000;
 const MAX_FORMS: usize = 40;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Detail<'a> {
-    level: Level,
     story: String,
     senses: Vec<SenseDetail<'a>>,
     /// By period, the uses that have a sense.
     totals: Vec<u64>,
-    gained: &'a [usize],
-    lost: &'a [usize],
     forms: &'a [Form],
     form_count: usize,
-    /// An older and a newer period, each with indices into `uses`.
-    novel: [(usize, Vec<usize>); 2],
-    documents: Vec<Source<'a>>,
-    uses: Vec<UseDetail>,
+    /// Periods, each with its least usual uses.
+    novel: Vec<(usize, Vec<usize>)>,
+    context: Option<Context<'a>>,
+    groups: Vec<GroupVerdict<'a>>,
+    neighbours: &'a [Vec<(String, f32)>],
     use_count: usize,
+    is_sample: bool,
 }
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 struct SenseDetail<'a> {
-    counts: &'a [u64],
-    /// By period, as a number and as it is written.
-    shares: Vec<(f64, String)>,
-    /// On the older and the newer side of the verdict.
-    sides: [String; 2],
+    name: &'a str,
+    caption: String,
+    source: SenseSource,
+    gloss: Option<&'a str>,
+    synonyms: &'a [String],
     words: &'a [String],
-    /// Indices into `uses`.
+    words_by_period: &'a [Vec<String>],
+    words_by_branch: &'a BTreeMap<u32, Vec<String>>,
+    #[serde(flatten)]
+    all: Shares<'a>,
+    groups: Vec<Shares<'a>>,
+    /// Its share on the older and the newer side of the verdict.
+    sides: [String; 2],
     typical: Vec<usize>,
+    first: Option<First>,
 }
 
-/// A document's citation, date, period and own columns.
+/// By period.
 #[derive(Serialize)]
-struct Source<'a>(String, Option<&'a str>, u32, Vec<(&'a str, &'a str)>);
+struct Shares<'a> {
+    counts: &'a [u64],
+    /// The share, its interval, and the share as it is written.
+    shares: Vec<Option<(f64, f64, f64, String)>>,
+}
 
-/// The excerpt, an index into `documents`, and the sense with its place on the map.
 #[derive(Serialize)]
-struct UseDetail([String; 3], usize, Option<(u32, f64, f64)>);
+#[serde(rename_all = "camelCase")]
+struct First {
+    index: usize,
+    in_corpus: bool,
+}
+
+#[derive(Serialize)]
+struct Context<'a> {
+    shift: f64,
+    q: f64,
+    sides: [String; 2],
+    /// The uses on each side.
+    totals: [u64; 2],
+    rose: Vec<MoverDetail<'a>>,
+    fell: Vec<MoverDetail<'a>>,
+}
+
+#[derive(Serialize)]
+struct MoverDetail<'a> {
+    text: &'a str,
+    sense: u32,
+    counts: [u64; 2],
+}
+
+#[derive(Serialize)]
+struct GroupVerdict<'a> {
+    figures: Option<&'a Figures>,
+    date: Option<Date>,
+    note: String,
+}
+
+/// A sense's name, and what it means.
+pub(crate) fn caption(comparison: &Comparison, word: usize, sense: usize) -> String {
+    let name = &comparison.words[word].senses[sense].name;
+    match comparison.sense_label(word, sense) {
+        label if label.is_empty() || label == *name => name.clone(),
+        label => format!("{name}: {label}"),
+    }
+}
 
 impl<'a> Detail<'a> {
-    pub fn new(
-        comparison: &'a Comparison,
-        Ranked { word: index, .. }: Ranked,
-        level: Level,
-        paths: &Paths,
-        period_labels: &[String],
-    ) -> Self {
-        let sample = &comparison.sample;
-        let (word, result) = (&sample.words[index], &comparison.words[index]);
-        let examples = if level == Level::Summary { 0 } else { EXAMPLES };
-        let typical: Vec<_> = (0..result.senses.len())
-            .map(|sense| comparison.typical_uses(index, sense, examples))
-            .collect();
-        let novel = comparison
-            .telling_periods(index)
-            .map(|period| (period, comparison.novel_uses(index, period, examples)));
-
-        let mut kept: BTreeSet<usize> = typical
-            .iter()
-            .chain(novel.iter().map(|(_, uses)| uses))
-            .flatten()
-            .copied()
-            .collect();
-        if level == Level::Everything {
-            let count = word.uses.len().min(MAX_USES);
-            kept.extend((0..count).map(|step| step * word.uses.len() / count));
-        }
-        let kept: Vec<usize> = kept.into_iter().collect();
-        let renumbered = |chosen: Vec<usize>| {
-            chosen
-                .iter()
-                .filter_map(|index| kept.binary_search(index).ok())
-                .collect()
-        };
-
-        let (mut documents, mut numbers) = (Vec::new(), HashMap::new());
-        let use_detail = |&index: &usize| {
-            let word_use = &word.uses[index];
-            let document = *numbers
-                .entry(sample.passage_of(word_use).document)
-                .or_insert_with(|| {
-                    let document = sample.document_of(word_use);
-                    documents.push(Source(
-                        citation(document, paths.hide(&document.name)),
-                        document.date.as_deref(),
-                        document.period,
-                        document
-                            .fields
-                            .iter()
-                            .map(|(name, value)| (name, paths.hide(value)))
-                            .collect(),
-                    ));
-                    documents.len() - 1
-                });
-            let found = result.uses.get(index).copied().flatten();
-            let found = found.map(|found| {
-                (
-                    found.sense,
-                    short(found.place[0].into()),
-                    short(found.place[1].into()),
-                )
-            });
-            UseDetail(excerpt(sample, word_use), document, found)
-        };
-        let uses = kept.iter().map(use_detail).collect();
-        let senses = result.senses.iter().zip(typical).enumerate();
-        let periods = || 0..sample.periods.len();
-        let written = |share| (short(share), percent(share));
+    pub fn new(material: &Material<'a>, index: usize) -> Self {
+        let comparison = material.comparison;
+        let (word, result) = (&comparison.sample.words[index], &comparison.words[index]);
+        let periods = comparison.run.periods.len();
+        let mut telling = comparison.telling_periods(index).to_vec();
+        telling.dedup();
+        telling.retain(|_| periods > 1 || result.has_given_senses());
         Self {
-            level,
-            story: comparison.story(index, period_labels),
-            senses: senses
-                .map(|(number, (sense, typical))| SenseDetail {
-                    shares: periods()
-                        .map(|period| written(result.share(number, &[period])))
-                        .collect(),
-                    counts: &sense.counts,
-                    sides: result
-                        .overall
-                        .sides
-                        .each_ref()
-                        .map(|side| percent(result.share(number, side))),
-                    words: &sense.context_words,
-                    typical: renumbered(typical),
-                })
+            story: comparison.story(index, &material.period_labels),
+            senses: (0..result.senses.len())
+                .map(|sense| SenseDetail::new(comparison, index, sense))
                 .collect(),
-            totals: periods().map(|period| result.uses_in(&[period])).collect(),
-            gained: &result.overall.gained,
-            lost: &result.overall.lost,
+            totals: (0..periods).map(|period| result.uses_in(&[period])).collect(),
             forms: &word.forms[..word.forms.len().min(MAX_FORMS)],
             form_count: word.forms.len(),
-            novel: novel.map(|(period, uses)| (period, renumbered(uses))),
-            documents,
-            uses,
+            novel: (telling.into_iter())
+                .map(|period| (period, comparison.novel_uses(index, period, EXAMPLES)))
+                .collect(),
+            context: (result.context.as_ref()).map(|shift| Context::new(comparison, index, shift)),
+            groups: (comparison.groups_of(index))
+                .map(|row| GroupVerdict {
+                    figures: row.figures(),
+                    date: row.date(),
+                    note: comparison.note(row),
+                })
+                .collect(),
+            neighbours: &result.neighbours,
             use_count: word.uses.len(),
+            is_sample: is_sampled(&comparison.run, word),
+        }
+    }
+
+    /// The uses that the page quotes.
+    pub fn examples(&self) -> Vec<usize> {
+        let of_senses = self.senses.iter().flat_map(|sense| {
+            (sense.typical.iter()).chain(sense.first.as_ref().map(|first| &first.index))
+        });
+        let novel = self.novel.iter().flat_map(|(_, uses)| uses);
+        of_senses.chain(novel).copied().collect()
+    }
+}
+
+impl<'a> SenseDetail<'a> {
+    fn new(comparison: &'a Comparison, word: usize, number: usize) -> Self {
+        let result = &comparison.words[word];
+        let sense = &result.senses[number];
+        Self {
+            name: &sense.name,
+            caption: caption(comparison, word, number),
+            source: sense.source,
+            gloss: sense.gloss.as_deref(),
+            synonyms: &sense.synonyms,
+            words: &sense.context_words,
+            words_by_period: &sense.context_by_period,
+            words_by_branch: &sense.context_by_branch,
+            all: Shares::new(&sense.counts, &sense.shares),
+            groups: (sense.groups.iter())
+                .map(|group| Shares::new(&group.counts, &group.shares))
+                .collect(),
+            sides: (result.overall.sides.each_ref()).map(|side| percent(result.share(number, side))),
+            typical: comparison.typical_uses(word, number, EXAMPLES),
+            first: comparison.first_attestation(word, number).map(|first| First {
+                index: first.index,
+                in_corpus: first.in_corpus,
+            }),
+        }
+    }
+}
+
+impl<'a> Shares<'a> {
+    fn new(counts: &'a [u64], shares: &[Option<Share>]) -> Self {
+        let written = |Share { share, interval: [low, high] }| {
+            (short(share), short(low), short(high), percent(share))
+        };
+        Self {
+            counts,
+            shares: shares.iter().map(|share| share.map(written)).collect(),
+        }
+    }
+}
+
+impl<'a> Context<'a> {
+    fn new(comparison: &Comparison, word: usize, shift: &'a ContextShift) -> Self {
+        let sides = shift.sides.each_ref();
+        let on_sides = |mover: &'a Mover| MoverDetail {
+            text: &mover.text,
+            sense: mover.sense,
+            counts: sides.map(|side| side.iter().map(|&period| mover.counts[period]).sum()),
+        };
+        Self {
+            shift: shift.shift,
+            q: shift.q,
+            sides: sides.map(|side| comparison.side_name(side)),
+            totals: sides.map(|side| comparison.words[word].uses_in(side)),
+            rose: shift.rose.iter().map(on_sides).collect(),
+            fell: shift.fell.iter().map(on_sides).collect(),
         }
     }
 }

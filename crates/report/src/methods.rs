@@ -1,76 +1,207 @@
 //! A methods paragraph for a paper, which follows the settings of the run.
 
+use clap::ValueEnum;
+use sensedrift_analysis::labelling::Labelling;
 use sensedrift_analysis::verdict::FALSE_DISCOVERY_RATE;
-use sensedrift_corpus::{Origin, Preprocess};
+use sensedrift_corpus::{Origin, PASSED_OVER, Preprocess};
 use sensedrift_encoder::{Device, Pooling, Precision, Window};
-use sensedrift_pipeline::reading::uses_by_period;
 use sensedrift_pipeline::result::{Comparison, Run};
 use sensedrift_pipeline::settings::SpaceKind;
-use sensedrift_pipeline::wording::{counted, isolated};
+use sensedrift_pipeline::type_options::TypeMethod;
+use sensedrift_pipeline::wording::{counted, isolated, whole};
 
-use crate::paths::model_name;
+use crate::paths::{Paths, model_name};
+use crate::settings::{is_sampled, sample_size};
 
-pub(crate) fn paragraph(comparison: &Comparison) -> String {
-    let run = &comparison.run;
-    [
-        material(comparison),
-        vectors(run),
-        space(run).into(),
-        scores(run),
-        verdicts(comparison),
-    ]
-    .join(" ")
+/// What a newcomer needs to know before the first figure.
+pub(crate) fn explanation(run: &Run) -> &'static str {
+    match run.method {
+        None if run.senses_only => {
+            "A language model read the sentences in which each word occurs, and grouped those that use it alike."
+        }
+        None => {
+            "A language model read the sentences in which each word occurs, and grouped those that use it alike. All words \
+             drift a little as topics and styles move on. A word counts as changed only if its uses differ by more than \
+             chance, and by clearly more than that ordinary drift. Open a word to read the sentences behind its score."
+        }
+        Some(TypeMethod::Sgns) => {
+            "Each word has one vector in each period, learnt from the words around it, and its score is the distance between \
+             them. The method has no senses and no test of chance: “changed” only marks the highest scores."
+        }
+        Some(TypeMethod::Collocations) => {
+            "A word's score is the distance between the words that stand around it in each period. The method has no senses \
+             and no test of chance: “changed” only marks the highest scores."
+        }
+        Some(TypeMethod::Frequency) => {
+            "A word's score is the difference in how common it is, which need not be one of meaning. The method has no \
+             senses and no test of chance: “changed” only marks the highest scores."
+        }
+    }
 }
 
-fn material(Comparison { run, sample, .. }: &Comparison) -> String {
-    let mut periods: Vec<String> = run
-        .periods
-        .iter()
-        .map(|period| isolated(&period.name))
-        .collect();
-    let last = periods.pop().unwrap_or_default();
+pub(crate) fn paragraph(comparison: &Comparison, paths: &Paths) -> String {
+    let run = &comparison.run;
+    let mut parts = vec![material(comparison), selection(run, paths)];
+    match run.method {
+        Some(method) => parts.push(type_based(run, method)),
+        None => parts.extend([
+            sampling(comparison),
+            vectors(run),
+            space(run).into(),
+            senses(run, paths),
+        ]),
+    }
+    if run.method.is_none() && !run.senses_only {
+        parts.extend([scores(run), verdicts(comparison)]);
+    }
+    parts.retain(|part| !part.is_empty());
+    parts.join(" ")
+}
+
+/// "a, b and c".
+fn enumerated(items: impl IntoIterator<Item = String>) -> String {
+    let mut items: Vec<String> = items.into_iter().collect();
+    let last = items.pop().unwrap_or_default();
+    match items.is_empty() {
+        true => last,
+        false => format!("{} and {last}", items.join(", ")),
+    }
+}
+
+fn material(comparison: &Comparison) -> String {
+    let Comparison { run, sample, .. } = comparison;
     let words = counted(sample.words.len() as u64, "word");
     let words = match run.origin {
+        Origin::Discovery if run.senses_only => {
+            format!("the {words} with at least {} uses", sample.min_uses)
+        }
         Origin::Discovery => format!(
-            "the {words} with at least {} uses in two periods",
+            "the {words} that had at least {} uses in two periods, or in one if they appeared or vanished",
             sample.min_uses
         ),
         Origin::WordList => format!("{words} from a list"),
         Origin::UseTables => words,
     };
-    let mut most = 0;
-    for word in &sample.words {
-        let sampled = uses_by_period(sample, word)
-            .into_iter()
-            .map(|count| count as u64)
-            .zip(&word.counts)
-            .filter(|(kept, found)| kept < *found);
-        most = sampled.fold(most, |most, (kept, _)| most.max(kept));
-    }
+    let program = format!("sensedrift {} (seed {})", run.sensedrift, run.settings.read.seed);
+    let opening = match run.senses_only {
+        true => format!("Using {program}, we found the senses of {words}."),
+        false => format!(
+            "Using {program}, we compared the periods {} for {words}.",
+            enumerated(run.periods.iter().map(|period| isolated(&period.name)))
+        ),
+    };
+    let passed_over = run.skipped.iter().filter(|skipped| PASSED_OVER.contains(&&*skipped.reason));
+    let excluded =
+        enumerated(passed_over.map(|skipped| format!("{} {}", whole(skipped.count), skipped.reason)));
+    let excluded = match excluded.is_empty() {
+        true => excluded,
+        false => format!(" We excluded {excluded}."),
+    };
+    let [scored, ..] = comparison.tally();
+    let scored = match sample.words.len() as u64 - scored {
+        _ if run.senses_only => String::new(),
+        0 => format!(" All {} could be scored.", whole(scored)),
+        rest => format!(
+            " We scored {}; the other {} had too few uses.",
+            counted(scored, "word"),
+            whole(rest)
+        ),
+    };
+    opening + &excluded + &scored
+}
+
+fn selection(run: &Run, paths: &Paths) -> String {
+    let read = &run.settings.read;
+    let all = |items: &[String]| {
+        (!items.is_empty()).then(|| enumerated(items.iter().map(|item| format!("“{}”", isolated(paths.hide(item))))))
+    };
+    let sentences = [
+        all(&read.r#where).map(|kept| format!("We kept only the documents with {kept}.")),
+        all(&read.exclude).map(|phrases| format!("We left out uses inside the phrases of {phrases}.")),
+        (read.balance.as_deref().map(isolated)).map(|column| {
+            format!("The mix of “{column}” was held constant over time, in the sample and in the test.")
+        }),
+        (read.by.as_deref().map(isolated))
+            .map(|column| format!("Each group of “{column}” was also analysed alone.")),
+    ];
+    sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
+}
+
+fn sampling(Comparison { run, sample, .. }: &Comparison) -> String {
     let uses = counted(
         sample.words.iter().map(|word| word.uses.len() as u64).sum(),
         "use",
     );
-    let source = match (most, run.origin) {
-        (0, Origin::UseTables) => format!("We used the {uses} supplied"),
-        (0, _) => format!("We used the {uses} found"),
-        _ => format!(
-            "We sampled at random up to {most} uses of each word in each period ({uses} in all)"
+    let each = if run.periods.len() > 1 { " in each period" } else { "" };
+    let is_sampled = sample.words.iter().any(|word| is_sampled(run, word));
+    let source = match (sample_size(run), run.origin) {
+        (Some(most), _) if is_sampled => {
+            format!("We sampled at random up to {most} uses of each word{each} ({uses} in all)")
+        }
+        (_, Origin::UseTables) => format!("We used the {uses} supplied"),
+        _ => format!("We used the {uses} found"),
+    };
+    let repeats = match run.origin {
+        Origin::UseTables => "",
+        _ => ", taking a repeated sentence once",
+    };
+    let only_lemmas = match run.settings.read.lemma_forms_only {
+        true => ", keeping only uses spelt like the lemma",
+        false => "",
+    };
+    let enough = match run.senses_only {
+        true => String::new(),
+        false => format!(" A score needed at least {} uses on both sides of the comparison.", sample.min_uses),
+    };
+    format!("{source}{repeats}{only_lemmas}.{enough}")
+}
+
+fn type_based(run: &Run, method: TypeMethod) -> String {
+    let Ok((options, label)) = run.settings.types.resolve() else {
+        return String::new();
+    };
+    let score = match method {
+        TypeMethod::Sgns => format!(
+            "We trained skip-gram vectors with negative sampling on each period ({} dimensions, {} context words a side, {} \
+             negative samples, subsampling at {}, {}), and aligned them by orthogonal Procrustes. A word's score is \
+             the cosine distance between its vectors.",
+            options.dimensions, options.window, options.negatives, options.subsampling, counted(options.epochs as u64, "epoch"),
         ),
+        TypeMethod::Collocations => format!(
+            "A word's score is the cosine distance between its bags of collocations, within {} words a side.",
+            options.window
+        ),
+        TypeMethod::Frequency => "A word's score is the absolute difference in its relative frequency.".into(),
     };
-    let only_lemmas = if run.settings.read.lemma_forms_only {
-        ", keeping only uses spelt like the lemma"
-    } else {
-        ""
+    let among = if method == TypeMethod::Sgns { "the shared vocabulary" } else { "the targets" };
+    let rule = match label {
+        Labelling::Top(count) => format!("is among the {count} highest"),
+        Labelling::Threshold(value) => format!("exceeds {value}"),
+        Labelling::Deviations(times) => {
+            format!("exceeds the mean of {among} by {times} times their standard deviation")
+        }
     };
-    format!(
-        "We compared the periods {} and {last} for {words}, using sensedrift {} (seed {}). \
-         {source}{only_lemmas}, and scored a word where it had at least {} uses on both sides of the comparison.",
-        periods.join(", "),
-        run.sensedrift,
-        run.settings.read.seed,
-        sample.min_uses,
-    )
+    let needed = (options.min_count as usize).max(run.settings.read.min_uses.unwrap_or(0));
+    format!("{score} It needed {needed} occurrences in both periods, and counts as changed if its score {rule}.")
+}
+
+fn senses(run: &Run, paths: &Paths) -> String {
+    let induced = format!(
+        "average-linkage clustering of a word's uses{}",
+        if run.periods.len() > 1 { " from all periods together" } else { "" }
+    );
+    let detail = match run.settings.detail.as_ref().and_then(ValueEnum::to_possible_value) {
+        Some(detail) => format!(", at {} detail", detail.get_name()),
+        None => String::new(),
+    };
+    match &run.settings.senses {
+        None => format!("Senses were induced by {induced}{detail}."),
+        Some(file) => format!(
+            "Each use was assigned to the nearest of the senses that we supplied ({}). Uses that fitted none, and words \
+             that it lacks, were grouped into new senses by {induced}{detail}.",
+            paths.hide(&file.to_string_lossy())
+        ),
+    }
 }
 
 fn vectors(run: &Run) -> String {
@@ -182,10 +313,13 @@ fn verdicts(Comparison { run, words, .. }: &Comparison) -> String {
         }
         false => "",
     };
+    let context = match words.iter().any(|word| word.context.is_some()) {
+        true => " The shift of a word's neighbours within its senses was tested separately, by the same permutation.",
+        false => "",
+    };
     format!(
         "A word counts as changed if its Benjamini–Hochberg q-value is at most {FALSE_DISCOVERY_RATE} and its score \
-         exceeds {threshold}, a threshold set above the drift of {} in the same texts.{dating} Senses were induced by \
-         average-linkage clustering of a word's uses from all periods together.",
+         exceeds {threshold}, a threshold set above the drift of {} in the same texts.{dating}{context}",
         counted(measured, "ordinary word"),
     )
 }

@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf, is_separator};
 
 use sensedrift_pipeline::settings::Settings;
-use serde_json::Value;
 
 /// The folders of a run's files, longest first, each with its closing separator.
 pub(crate) struct Paths(Vec<String>);
@@ -12,13 +11,14 @@ impl Paths {
     pub fn of(settings: &Settings, inputs: &[String]) -> Self {
         let read = &settings.read;
         let files = [
+            &settings.senses,
             &settings.head,
             &settings.adapter,
             &read.metadata,
             &read.lemmas,
             &read.variants,
         ];
-        let given = inputs.iter().chain(&read.words).map(Path::new);
+        let given = inputs.iter().chain(&read.words).chain(&read.exclude).map(Path::new);
         let given = given.chain(files.into_iter().flatten().map(PathBuf::as_path));
         let mut folders: Vec<String> = given.filter_map(folder_of).collect();
         folders.sort_by_key(|folder| std::cmp::Reverse(folder.len()));
@@ -44,32 +44,6 @@ impl Paths {
             text.replace(folder, "")
         }))
         .into()
-    }
-
-    /// Every setting by its name in `run.json`, as text.
-    pub fn settings(&self, settings: &Settings) -> Vec<(String, String)> {
-        let settings = Settings {
-            model: Some(model_name(settings.model_name()).into()),
-            ..settings.clone()
-        };
-        settings
-            .in_effect()
-            .into_iter()
-            .map(|(name, value)| (name, self.text_of(&value)))
-            .collect()
-    }
-
-    fn text_of(&self, value: &Value) -> String {
-        match value {
-            Value::Null => String::new(),
-            Value::String(text) => self.hide(text).into(),
-            Value::Array(items) => items
-                .iter()
-                .map(|item| self.text_of(item))
-                .collect::<Vec<_>>()
-                .join(", "),
-            other => other.to_string(),
-        }
     }
 }
 

@@ -1,3 +1,5 @@
+use base64::prelude::{BASE64_STANDARD, Engine};
+use flate2::read::ZlibDecoder;
 use sensedrift_analysis::findings::PairDrift;
 use sensedrift_analysis::findings::{
     Caution, Contrast, Figures, Pair, Sense, UseResult, WordResult,
@@ -7,8 +9,8 @@ use sensedrift_pipeline::result::{Comparison, Run};
 use sensedrift_pipeline::settings::{Settings, SpaceKind};
 use serde_json::Value;
 
-use crate::methods::paragraph;
-use crate::page;
+use crate::paths::Paths;
+use crate::{contents, methods, page};
 
 /// An invented comparison in which each word has these counts for each sense, old and new.
 fn invented(words: usize, senses: &[[u64; 2]]) -> Comparison {
@@ -112,8 +114,17 @@ fn invented(words: usize, senses: &[[u64; 2]]) -> Comparison {
 }
 
 fn element(html: &str, id: &str) -> Value {
-    let (_, rest) = html.split_once(&format!("id=\"{id}\">")).unwrap();
-    serde_json::from_str(rest.split_once("</script>").unwrap().0).unwrap()
+    let (before, rest) = html.split_once(&format!("\" id=\"{id}\">")).unwrap();
+    let (text, _) = rest.split_once("</script>").unwrap();
+    if before.ends_with("json") {
+        return serde_json::from_str(text).unwrap();
+    }
+    let deflated = BASE64_STANDARD.decode(text).unwrap();
+    serde_json::from_reader(ZlibDecoder::new(&deflated[..])).unwrap()
+}
+
+fn paragraph(comparison: &Comparison) -> String {
+    methods::paragraph(comparison, &Paths::of(&comparison.run.settings, &[]))
 }
 
 fn story(senses: &[[u64; 2]], adjust: impl Fn(&mut Contrast)) -> String {
@@ -152,38 +163,49 @@ fn the_story_says_why_a_word_did_not_change() {
 }
 
 #[test]
-fn a_word_has_its_sentences_and_warnings() {
-    let html = page(&invented(1, &[[3, 4]])).unwrap();
-    let uses = &element(&html, "word-0")["uses"];
-    assert_eq!(uses.as_array().unwrap().len(), 7);
-    assert!(
-        uses[0][0][2]
-            .as_str()
-            .unwrap()
-            .starts_with(" 0 </script> and so on")
-    );
-    assert!(
-        element(&html, "overview")["warnings"][0][1]
-            .as_str()
-            .unwrap()
-            .contains("one document")
-    );
+fn words_share_their_sentences() {
+    let html = page(&invented(3, &[[200, 200]])).unwrap();
+    assert!(html.contains("application/zlib\" id=\"passages-0"));
+    let passages = &element(&html, "passages-0")["passages"];
+    assert_eq!(passages.as_array().unwrap().len(), 400);
+    let last = &element(&html, "words-0")[2][1]["passage"][399];
+    let text = passages[last.as_u64().unwrap() as usize][0].as_str();
+    assert!(text.unwrap().starts_with("word 399 </script> and so on"));
+}
+
+#[test]
+fn a_caution_has_its_warning() {
+    let overview = element(&page(&invented(1, &[[3, 4]])).unwrap(), "overview");
+    let caution = overview["words"][0]["row"]["cautions"][0].as_str().unwrap();
+    let warning = overview["warnings"][caution].as_str().unwrap();
+    assert!(warning.contains("one document"));
+}
+
+#[test]
+fn text_that_packs_badly_still_keeps_to_the_limit() {
+    let mut comparison = invented(100, &[[10, 10]]);
+    let sample = &mut comparison.sample;
+    for word_use in sample.words.iter_mut().flat_map(|word| &mut word.uses) {
+        let mut passage = sample.passages[word_use.passage as usize].clone();
+        word_use.passage = sample.passages.len() as u32;
+        let noise = |seed| xxhash_rust::xxh3::xxh3_64_with_seed(&word_use.passage.to_le_bytes(), seed);
+        let noise: Vec<u8> = (0..40).flat_map(|seed| noise(seed).to_le_bytes()).collect();
+        passage.text = format!("word {}", BASE64_STANDARD.encode(noise));
+        sample.passages.push(passage);
+    }
+    let frame = page::assemble(&[], &[]).len();
+    let html = contents::html(&comparison, 700_000);
+    assert!((500_000..701_000).contains(&(html.len() - frame)));
+    let coverage = &element(&html, "layout")["coverage"];
+    assert_eq!(coverage["summary"], 100);
+    assert!((1..100).contains(&coverage["everything"].as_u64().unwrap()));
 }
 
 #[test]
 fn five_thousand_words_can_be_mailed() {
     let html = page(&invented(5000, &[[15, 5], [5, 15]])).unwrap();
     assert!(html.len() < 17_000_000);
-    assert_eq!(
-        element(&html, "overview")["words"]
-            .as_array()
-            .unwrap()
-            .len(),
-        5000
-    );
-    let coverage = element(&html, "coverage");
-    assert_eq!(coverage["summary"], 5000);
-    assert!((100..5000).contains(&coverage["everything"].as_u64().unwrap()));
+    assert_eq!(element(&html, "layout")["coverage"]["everything"], 5000);
 }
 
 #[test]
@@ -203,8 +225,9 @@ fn no_folder_is_named() {
         examples,
     }];
     let html = page(&comparison).unwrap();
+    assert!(!html.contains("application/zlib\" id"), "all is in plain sight");
     assert!(!html.contains("ada/"));
-    assert_eq!(element(&html, "word-0")["documents"][0][0], "texts/0.txt");
+    assert_eq!(element(&html, "passages-0")["documents"][0]["source"], "texts/0.txt");
     assert_eq!(
         element(&html, "overview")["skipped"][0]["examples"][1],
         "x in words.txt"
@@ -221,6 +244,7 @@ fn the_methods_follow_the_settings() {
     let settings = &mut comparison.run.settings;
     (settings.space, settings.layers) = (Some(SpaceKind::Raw), "12".parse().ok());
     comparison.run.pairs[0].tested_in_stretches = true;
+    comparison.run.settings.read.max_uses = Some(3);
     comparison.sample.words[0].counts = vec![50, 3];
     let other = paragraph(&comparison);
     assert!(
@@ -241,8 +265,8 @@ fn the_methods_follow_the_settings() {
 #[test]
 fn a_share_is_written_alike_in_the_story_and_beside_its_sense() {
     // 12.5% rounds to even in one language and upwards in another.
-    let word = element(&page(&invented(1, &[[7, 1], [1, 7]])).unwrap(), "word-0");
-    let [old, new] = [0, 1].map(|period| word["senses"][1]["shares"][period][1].as_str().unwrap());
+    let word = &element(&page(&invented(1, &[[7, 1], [1, 7]])).unwrap(), "words-0")[0][0];
+    let [old, new] = [0, 1].map(|period| word["senses"][1]["shares"][period][3].as_str().unwrap());
     assert!(
         word["story"]
             .as_str()

@@ -178,11 +178,7 @@ impl Scan {
     }
 
     pub(super) fn max_uses(&self) -> usize {
-        let options = &self.corpus.options;
-        const USUAL: usize = 200;
-        options
-            .max_uses
-            .unwrap_or(options.min_uses.unwrap_or(0).max(USUAL))
+        self.corpus.options.sample_size()
     }
 
     pub(super) fn min_uses(&self) -> usize {

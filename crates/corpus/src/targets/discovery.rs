@@ -111,6 +111,13 @@ pub(crate) fn discover(
     Ok((targets.into_values().collect(), left_out))
 }
 
+/// The reasons under which words that are no targets are counted as skipped.
+pub const PASSED_OVER: [&str; 3] = [
+    "words that are too rare to compare",
+    "function words and numbers",
+    "words that are names in every period",
+];
+
 /// Why a word is no target.
 #[derive(Clone, Copy, PartialEq)]
 enum Passed {
@@ -122,11 +129,8 @@ enum Passed {
 /// Counts the words, each with its occurrences, and lists the commonest.
 fn report(mut passed: Vec<(u64, String, Passed)>, skips: &mut Skips) -> Vec<LeftOut> {
     passed.sort_by(|a, b| b.0.cmp(&a.0).then_with(|| a.1.cmp(&b.1)));
-    for (cause, reason) in [
-        (Passed::Rare, "words that are too rare to compare"),
-        (Passed::Function, "function words and numbers"),
-        (Passed::Name, "words that are names in every period"),
-    ] {
+    let causes = [Passed::Rare, Passed::Function, Passed::Name];
+    for (cause, reason) in causes.into_iter().zip(PASSED_OVER) {
         let words = passed.iter().filter(|word| word.2 == cause);
         let commonest = words.clone().take(EXAMPLES).map(|word| word.1.clone());
         match words.count() {

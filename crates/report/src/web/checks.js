@@ -1,76 +1,63 @@
 // The page of checks, the method and the settings.
 
-import { bdi, button, h, hint, section } from "./dom.js";
-import { pairName, twoPlaces } from "./format.js";
+import { occurrencesOf } from "./absence.js";
+import { param, remember, wordLink } from "./address.js";
+import { leftOut, report } from "./data.js";
+import { bdi, controls, copyButton, fill, h, hint, listed, notice, searchBox, section } from "./dom.js";
+import { quoted, twoPlaces } from "./format.js";
+import { pairName } from "./periods.js";
+import { PARTIAL, named } from "./search.js";
 import { numberColumn, table, textColumn } from "./table.js";
 
-/** @type {Record<string, string | undefined>} */
-const FACTORS = {
-  form: "The word's spelling or inflection",
-  position: "Its place in the sentence",
-  names: "Proper names nearby",
-  corpus: "The period",
-};
-
-/** @param {Results} report */
-export function checksPage(report) {
+export async function checksPage() {
   const methods = h("p", { class: "methods" }, report.methods);
-  const copy = button("Select and copy", () => {
-    getSelection()?.selectAllChildren(methods);
-    // Where the browser keeps the clipboard closed, the text is still selected for the reader.
-    navigator.clipboard?.writeText(report.methods).catch(() => {});
-  });
   return h(
     "article",
     {},
     h("h1", {}, "Checks and method"),
     report.bias && section("Do the senses follow something other than meaning?", biasCheck(report.bias)),
-    section("How far do ordinary words drift?", driftCheck(report)),
-    section("Was any input left out?", skippedInput(report)),
+    report.pairs.some(({ drift }) => drift) && section("How far do ordinary words drift?", driftCheck()),
+    section("Was any input left out?", skippedInput(report), leftOutSearch(await leftOut())),
     section(
       "Method",
       hint("To paste into a paper. It follows the settings of this run."),
       methods,
-      h("div", { class: "under" }, copy),
+      h("div", { class: "under" }, copyButton("Select and copy", report.methods, methods)),
     ),
     settingsSection(report.settings),
   );
 }
 
-/** @param {NonNullable<Results["bias"]>} bias */
-function biasCheck({ table: { rows }, verdict }) {
-  const figures = ["Agreement with the senses", "With random groups", "With senses given by people"].map(
-    (title, index) =>
-      numberColumn(
-        title,
-        (/** @type {Cell[]} */ row) => /** @type {number | null} */ (row[index + 1]),
-        d3.format(".3f"),
-      ),
+/**
+ * A table as Rust declares it.
+ * @param {Declared} declared
+ */
+export function declaredTable({ title, columns, rows }) {
+  /** @type {(row: Cell[], at: number) => number | null} */
+  const numberAt = (row, at) => (typeof row[at] === "number" ? row[at] : null);
+  /** @type {Column<Cell[]>[]} */
+  const shown = columns.map(({ name, kind }, at) =>
+    kind === "label" || kind === "text"
+      ? textColumn(name, (row) => `${row[at] ?? ""}`, kind === "text" ? "gist bare full" : "bare full lead")
+      : numberColumn(name, (row) => numberAt(row, at), d3.format(kind === "figure" ? ".3f" : ",")),
   );
-  const columns = [
-    textColumn("Factor", (/** @type {Cell[]} */ [factor]) => FACTORS[`${factor}`] ?? `${factor}`),
-    ...figures,
-  ];
-  return [
-    h("p", { class: "lede" }, verdict.replace("These clusters", "The senses")),
-    hint(
-      "A language model can group sentences by surface features. Each figure says how well a factor agrees with a grouping ",
-      "of the uses: 0 is no better than chance and 1 is perfect (the adjusted Rand index, averaged over words). A factor ",
-      "is a worry if its first figure is clearly above the others. A dash means that the input lacks what the figure needs: ",
-      "tags for names, or senses given by people.",
-    ),
-    table({ name: "bias", rows, columns }).element,
-  ];
+  return table({ name: title, rows, columns: shown }).element;
 }
 
-/** @param {Results} report */
-function driftCheck(report) {
+/** @param {NonNullable<Results["bias"]>} bias */
+const biasCheck = ({ table: factors, verdict, explanation }) => [
+  h("p", { class: "lede" }, verdict.replace("These clusters", "The senses")),
+  hint(explanation),
+  declaredTable(factors),
+];
+
+function driftCheck() {
   /** @type {Column<Pair>[]} */
   const columns = [
-    textColumn("Periods", (pair) => pairName(report, pair)),
-    numberColumn("Ordinary words", ({ drift }) => drift.words),
-    numberColumn("Their drift", ({ drift }) => drift.ordinary, twoPlaces),
-    numberColumn("A change needs", ({ drift }) => drift.threshold, twoPlaces),
+    textColumn("Periods", pairName, "bare full lead"),
+    numberColumn("Ordinary words", ({ drift }) => drift?.words),
+    numberColumn("Their drift", ({ drift }) => drift?.ordinary, twoPlaces),
+    numberColumn("A change needs", ({ drift }) => drift?.threshold, twoPlaces),
     textColumn("Chance was tested by shuffling", (pair) =>
       pair.tested_in_stretches ? "stretches of sentences" : "documents",
     ),
@@ -88,13 +75,13 @@ function driftCheck(report) {
 function skippedInput({ skipped }) {
   /** @type {Column<Results["skipped"][number]>[]} */
   const columns = [
-    numberColumn("Count", ({ count }) => count),
-    textColumn("Left out or repaired", ({ reason }) => reason),
+    numberColumn("Count", ({ count }) => count, undefined, "bare"),
+    textColumn("Left out or repaired", ({ reason }) => reason, "bare"),
     {
       title: "Examples",
       key: ({ examples }) => examples.join(", "),
-      cell: ({ examples }) => examples.map((example) => h("div", {}, bdi(example))),
-      style: "gist",
+      cell: ({ examples }) => examples.map((example, index) => [index > 0 && " · ", bdi(example)]),
+      style: "gist full",
     },
   ];
   return skipped.length
@@ -102,19 +89,49 @@ function skippedInput({ skipped }) {
     : h("p", {}, "Nothing was left out or repaired.");
 }
 
+/** @param {LeftOut[]} entries */
+function leftOutSearch(entries) {
+  if (!entries.length) return null;
+  const answer = h("div", { class: "answer", "aria-live": "polite" });
+  const matching = () => {
+    const query = param("find");
+    const found = query ? named(entries, query).map(({ item }) => item) : entries;
+    const kept = query ? named(report.words, query).filter(({ distance }) => distance < PARTIAL) : [];
+    fill(
+      answer,
+      kept.length > 0
+        ? notice("The report has ", listed(kept.map(({ item }) => wordLink(item))), ".")
+        : !found.length && notice(`No word or file like ${quoted(query)} is listed as left out.`),
+    );
+    return found;
+  };
+  /** @type {Column<LeftOut>[]} */
+  const columns = [
+    textColumn("Word or file", ({ name }) => name, "bare lead"),
+    textColumn("Why", ({ reason }) => reason, "bare"),
+    {
+      title: "Found",
+      cell: occurrencesOf,
+      key: ({ kind, count }) => (kind === "word" ? count : null),
+      style: "number bare",
+    },
+  ];
+  const filter = () => param("find") && `Find: ${quoted(param("find"))}`;
+  const list = table({ name: "left out", rows: matching(), columns, page: 10, inAddress: true, filter });
+  const search = searchBox("Find a word or file", param("find"), (find) => {
+    remember({ find });
+    list.show(matching());
+  });
+  return [h("h3", {}, "Look for one word or file"), controls(search), answer, list.element];
+}
+
 /** @param {[string, string][]} settings */
 export function settingsSection(settings) {
   /** @type {Column<[string, string]>[]} */
   const columns = [
-    textColumn("Setting", ([name]) => name.replaceAll("_", "-")),
-    {
-      title: "Value",
-      key: ([, value]) => value,
-      cell: ([, value]) => (value ? bdi(value) : h("span", { class: "trend" }, "default")),
-    },
+    textColumn("Setting", ([name]) => name.replaceAll("_", "-"), "periods"),
+    textColumn("Value", ([, value]) => value, "value"),
   ];
-  return section(
-    "Settings",
-    h("div", { class: "narrow" }, table({ name: "settings", rows: settings, columns }).element),
-  );
+  const list = table({ name: "settings", rows: settings, columns, page: settings.length, isGrid: true });
+  return section("Settings", h("div", { class: "narrow" }, list.element));
 }

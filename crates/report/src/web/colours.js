@@ -5,6 +5,10 @@ export const MUTED = "#59636e";
 export const CHANGED = "#b8430f";
 export const UNCHANGED = "#7b8794";
 export const BAND = "#e6eaee";
+export const GAP = "#f3f5f7";
+export const RULE = "#d1d9e0";
+export const APPEARED = "#00785a";
+export const VANISHED = "#332288";
 
 // Okabe and Ito's palette, then some of Paul Tol's.
 const GROUPS =
@@ -23,9 +27,6 @@ export const groupSwatch = (label, index) => ({
   symbol: d3.symbolsFill[[0, 5, 3, 2, 1, 4, 6][index % 7]],
 });
 
-/** @param {number} sense */
-export const senseSwatch = (sense) => groupSwatch(`Sense ${sense + 1}`, sense);
-
 /**
  * From light to dark as time passes.
  * @param {Period[]} periods
@@ -33,7 +34,7 @@ export const senseSwatch = (sense) => groupSwatch(`Sense ${sense + 1}`, sense);
 export const periodSwatches = (periods) =>
   periods.map(({ label }, index) => ({
     ...groupSwatch(label, index),
-    colour: d3.interpolateViridis(0.74 - (0.7 * index) / (periods.length - 1)),
+    colour: d3.interpolateViridis(0.74 - (0.7 * index) / Math.max(1, periods.length - 1)),
   }));
 
 /** @param {{figures: Figures}} row */

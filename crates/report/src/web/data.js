@@ -1,75 +1,136 @@
-// Reads the JSON in the page, and unpacks what was packed to save room.
+// The report, and the parts of it that are unpacked on demand.
 
-/** @param {string} id */
-export const stored = (id) => JSON.parse(document.getElementById(id)?.textContent ?? "null");
+import { param } from "./address.js";
+import { block, memoised, stored } from "./blocks.js";
+import { groupSwatch } from "./colours.js";
 
-/** @returns {Results} */
-export function readReport() {
-  /** @type {StoredOverview} */
-  const overview = stored("overview");
-  const warnings = new Map(overview.warnings);
-  /** @type {(table: Declared, index: number, row: StoredRow) => Omit<Row, "word" | "pair" | "sides">} */
-  const unpacked = (table, index, [cautions, trend]) => {
-    const cells = table.rows[index];
-    /** @type {any} */
-    const named = Object.fromEntries(table.columns.map(({ name }, at) => [name, cells[at]]));
-    return {
-      table,
-      cells,
-      named,
-      uses: [named.n_old, named.n_new],
-      figures: named.score === null ? null : named,
-      note: named.note,
-      warnings: cautions.map((caution) => warnings.get(caution) ?? ""),
-      trend,
-    };
-  };
-  const words = overview.words.map(
-    ({ name, counts, perMillion, appearedOrVanished, sides, uses, row }, rank) => {
-      const word = /** @type {Word} */ ({ name, counts, perMillion, appearedOrVanished, rank });
-      word.rows = [];
-      word.main = { ...unpacked(overview.verdicts, rank, row), word, pair: null, sides, uses };
-      return word;
-    },
-  );
-  const rows = overview.rows.map(([rank, at, row], index) => {
-    const [word, pair] = [words[rank], overview.pairs[at]];
-    /** @type {Sides} */
-    const sides = [[pair.periods[0]], [pair.periods[1]]];
-    return (word.rows[at] = { ...unpacked(overview.scores, index, row), word, pair, sides });
-  });
-  for (const word of words) word.rows = word.rows.filter(Boolean);
-  const periods = overview.periods.map((period, index) => ({
-    ...period,
-    label: overview.periodLabels[index],
-  }));
-  return { ...overview, periods, words, rows, coverage: stored("coverage") };
+/**
+ * @param {Word} word
+ * @param {Declared} table
+ * @param {number} index
+ * @param {StoredRow} row
+ * @returns {Row}
+ */
+function rowOf(word, table, index, row) {
+  /** @type {any} */
+  const named = {};
+  table.columns.forEach(({ name }, at) => (named[name] = table.rows[index][at]));
+  const { when: year, when_low: low, when_high: high, shape, score, note } = named;
+  const [figures, date] = [score == null ? null : named, year == null ? null : { year, low, high, shape }];
+  return { ...row, word, named, figures, date, note: note ?? "" };
 }
 
-/** @type {Map<Word, Detail | null>} */
-const details = new Map();
+/**
+ * @param {StoredOverview} overview
+ * @returns {Results}
+ */
+function resultsOf(overview) {
+  const words = overview.words.map((own, rank) => {
+    const word = /** @type {Word} */ ({ ...own, rank });
+    word.main = rowOf(word, overview.verdicts, rank, own.row);
+    return word;
+  });
+  const isDated = overview.periods.length > 1 && overview.periods.every(({ year }) => year !== null);
+  return { ...overview, words, isDated, layout: stored("layout") };
+}
+
+/** @type {StoredOverview | null} */
+const storedOverview = stored("overview");
+
+/** The pages of `bias` and `sweep` have none, and do not ask for it. */
+export const report = /** @type {Results} */ (storedOverview && resultsOf(storedOverview));
+
+/** The pair of periods that the address names, if it is not the whole span. */
+export const pairInView = () =>
+  report.pairs.length > 1
+    ? report.pairs.find(
+        ({ periods: [old, next] }) =>
+          report.periods[old].name === param("old") && report.periods[next].name === param("new"),
+      )
+    : undefined;
+
+/** @type {Promise<Row[]> | undefined} */
+let unpackedPairs;
+
+/** Every word in every pair of periods, best first. */
+export function pairRows() {
+  /** @param {{scores: Declared, rows: [rank: number, row: StoredRow][]}} pairs */
+  const unpack = ({ scores, rows }) =>
+    rows.map(([rank, row], index) => rowOf(report.words[rank], scores, index, row));
+  return (unpackedPairs ??= block("pairs").then(unpack));
+}
+
+/** @type {(row: Row, pair: Pair) => boolean} */
+export const isOfPair = ({ sides: [[old], [next]] }, { periods }) =>
+  old === periods[0] && next === periods[1];
+
+/** @returns {Promise<LeftOut[]>} */
+export const leftOut = async () =>
+  (await block("left-out")).map((/** @type {StoredLeftOut} */ [kind, name, reason, count]) => ({
+    kind,
+    name,
+    reason,
+    count,
+  }));
 
 /**
  * Null if the page had no room for the word.
- * @param {Word} word
+ * @type {(word: Word) => Promise<Detail | null>}
  */
-export function detailOf(word) {
-  if (!details.has(word)) {
-    /** @type {StoredDetail | null} */
-    const detail = stored(`word-${word.rank}`);
-    details.set(word, detail && { ...detail, uses: usesOf(detail) });
-  }
-  return details.get(word) ?? null;
-}
+export const detailOf = memoised(async ({ rank }) => {
+  const { coverage, wordsInBlock } = report.layout;
+  if (rank >= coverage.summary) return null;
+  /** @type {[StoredDetail, StoredUses]} */
+  const [detail, columns] = (await block(`words-${Math.floor(rank / wordsInBlock)}`))[rank % wordsInBlock];
+  let used = 0;
+  const senses = detail.senses.map((sense, index) => {
+    const total = d3.sum(sense.counts);
+    const title = sense.source === "induced" ? `Sense ${sense.name}` : sense.name;
+    return { ...sense, index, total, title, swatch: groupSwatch(sense.caption, total ? used++ : 0) };
+  });
+  const uses = await usesOf(columns);
+  const hasAll = rank < coverage.everything;
+  return { ...detail, senses, uses, byIndex: d3.index(uses, ({ index }) => index), hasAll };
+});
 
-/** @param {StoredDetail} detail */
-function usesOf({ uses, documents }) {
-  return uses.map(([[before, target, after], index, found]) => {
-    const [source, date, period, fields] = documents[index];
-    const [sense, x, y] = found ?? [null, NaN, NaN];
-    return { before, target, after, source, fields, date, period, sense, x, y };
+/**
+ * @param {StoredUses} columns
+ * @returns {Promise<Use[]>}
+ */
+async function usesOf(columns) {
+  const size = report.layout.passagesInBlock;
+  /** @type {StoredPassages[]} */
+  const blocks = await Promise.all(columns.passage.map((at) => block(`passages-${Math.floor(at / size)}`)));
+  return blocks.map(({ passages, documents }, at) => {
+    const [passage, document] = passages[columns.passage[at] % size];
+    const start = columns.start[at];
+    const end = start + columns.length[at];
+    const [from, to] = columns.sentence[at] ?? [0, passage.length];
+    return {
+      ...documents[document],
+      at,
+      index: columns.index[at],
+      identifier: columns.identifier[at],
+      passage,
+      start,
+      before: passage.slice(from, start),
+      target: passage.slice(start, end),
+      after: passage.slice(end, to),
+      sense: columns.sense[at],
+      branch: columns.branch[at],
+      confidence: columns.confidence[at],
+      x: columns.x[at],
+      y: columns.y[at],
+    };
   });
 }
+
+/**
+ * Those of a word's uses that the page had room for.
+ * @param {Detail} detail
+ * @param {number[]} indices
+ */
+export const usesAt = ({ byIndex }, indices) => indices.flatMap((index) => byIndex.get(index) ?? []);
 
 /**
  * @param {Row} row
@@ -77,8 +138,5 @@ function usesOf({ uses, documents }) {
  */
 export const isScored = (row) => row.figures !== null;
 
-/**
- * The word's rows for each period against the one before it.
- * @param {Word} word
- */
-export const stepsOf = (word) => word.rows.filter(({ sides: [[old], [next]] }) => next === old + 1);
+/** @param {Row} row */
+export const warningsOf = ({ cautions = [] }) => cautions.map((caution) => report.warnings[caution]);

@@ -45,6 +45,12 @@ export const hint = (...children) => h("p", { class: "hint" }, children);
 export const section = (title, ...children) => h("section", {}, h("h2", {}, title), children);
 
 /** @param {Child[]} children */
+export const notice = (...children) => h("p", { class: "notice" }, children);
+
+/** @param {Child[]} children */
+export const muted = (...children) => h("span", { class: "muted" }, children);
+
+/** @param {Child[]} children */
 export const controls = (...children) => h("div", { class: "controls" }, children);
 
 /**
@@ -60,48 +66,75 @@ export function button(label, act) {
 /**
  * A labelled list to choose from.
  * @param {string} label
- * @param {string[]} options
- * @param {(index: number) => void} choose
+ * @param {[value: string, text: string][]} options
+ * @param {string} chosen
+ * @param {(value: string) => void} choose
  */
-export function choice(label, options, choose) {
+export function selection(label, options, chosen, choose) {
   const select = h(
     "select",
     { "aria-label": label },
-    options.map((option) => h("option", {}, option)),
+    options.map(([value, text]) => h("option", value === chosen ? { value, selected: "" } : { value }, text)),
   );
-  select.addEventListener("change", () => choose(select.selectedIndex));
-  return h("label", {}, label, select);
+  select.addEventListener("change", () => choose(select.value));
+  return select;
+}
+
+/** @param {Parameters<typeof selection>} parts */
+export const choice = (...parts) => h("label", {}, parts[0], selection(...parts));
+
+/**
+ * @param {string} label
+ * @param {string} query
+ * @param {(query: string) => void} search
+ */
+export function searchBox(label, query, search) {
+  const attributes = { type: "search", "aria-label": label, placeholder: label, dir: "auto", value: query };
+  const input = h("input", attributes);
+  input.addEventListener("input", () => search(input.value.trim()));
+  return input;
+}
+
+/**
+ * @param {string} summary
+ * @param {Child[]} children
+ */
+export const folded = (summary, ...children) => h("details", {}, h("summary", {}, summary), children);
+
+/**
+ * "a, b and c".
+ * @param {Child[]} items
+ * @returns {Child}
+ */
+export const listed = (items) =>
+  items.map((item, index) => [index > 0 && (index === items.length - 1 ? " and " : ", "), item]);
+
+/**
+ * Lets wide content scroll sideways, and says so while some of it is out of sight.
+ * @param {Element} content
+ */
+export function scrolling(content) {
+  const frame = h("div", { class: "scroll" }, content);
+  const cue = h("p", { class: "cue", hidden: "" }, "Scroll sideways for more →");
+  const observer = new ResizeObserver(() =>
+    requestAnimationFrame(() => (cue.hidden = frame.scrollWidth <= frame.clientWidth + 1)),
+  );
+  [frame, content].forEach((element) => observer.observe(element));
+  return [cue, frame];
 }
 
 /**
  * @param {string} label
- * @param {(matches: (text: string) => boolean, query: string) => void} search Letter case and accents do not count.
+ * @param {string} text
+ * @param {Element} shown Is selected, for where the browser keeps the clipboard closed.
  */
-export function searchBox(label, search) {
-  /** @param {string} text */
-  const fold = (text) =>
-    text
-      .normalize("NFKD")
-      .replace(/\p{Mn}/gu, "")
-      .toLowerCase();
-  const input = h("input", { type: "search", "aria-label": label, placeholder: label, dir: "auto" });
-  input.addEventListener("input", () => {
-    const query = fold(input.value.trim());
-    search((text) => !query || fold(text).includes(query), query);
+export function copyButton(label, text, shown) {
+  const element = button(label, () => {
+    getSelection()?.selectAllChildren(shown);
+    navigator.clipboard?.writeText(text).then(
+      () => fill(element, "Copied"),
+      () => {},
+    );
   });
-  return input;
-}
-
-/** @param {Word} word */
-export const addressOf = (word) => `#${new URLSearchParams({ word: word.name })}`;
-
-/** @param {Word} word */
-export const wordLink = (word) => h("a", { href: addressOf(word), class: "word" }, bdi(word.name));
-
-/**
- * Inside a notebook's frame, following a link to `#…` would load the notebook's own address.
- * @param {string} address
- */
-export function go(address) {
-  location.hash = address;
+  return element;
 }

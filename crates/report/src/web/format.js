@@ -2,6 +2,8 @@
 
 export const whole = d3.format(",");
 export const twoPlaces = d3.format(".2f");
+export const percent = d3.format(".0%");
+export const rate = d3.format(",.2~r");
 
 /** @param {number} value */
 export const probability = (value) => (value < 0.001 ? "< 0.001" : value.toFixed(3));
@@ -31,16 +33,24 @@ export const isolated = (text) => (isRightToLeft(text) ? `\u2068${text}\u2069` :
 export const isRightToLeft = (text) =>
   /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u.test(text);
 
-/**
- * @param {Results} report
- * @param {Pair} pair
- */
-export const pairName = (report, pair) =>
-  pair.periods.map((period) => isolated(report.periods[period].name)).join(" → ");
+/** @param {string} text */
+export const quoted = (text) => `“${isolated(text)}”`;
+
+/** @param {string[]} words */
+export const commas = (words) => words.map(isolated).join(", ");
 
 /** @param {Row} row */
 export const sidesName = ({ named }) =>
-  named.old === null ? "" : `${isolated(`${named.old}`)} → ${isolated(`${named.new}`)}`;
+  named.old == null ? "" : `${isolated(`${named.old}`)} → ${isolated(`${named.new}`)}`;
 
-/** @param {Row} row */
-export const yearsOf = ({ named }) => `${named.when_low} to ${named.when_high}`;
+/** @param {Dating} date */
+export const yearsOf = ({ low, high }) => (low < high ? `${low} to ${high}` : `${low}`);
+
+/**
+ * Where a gap in the texts hides the year, only its bounds are told.
+ * @param {Dating} date
+ */
+export const whenOf = (date) => (date.shape ? `${date.year}` : yearsOf(date));
+
+/** @param {Dating} date */
+export const howOf = (date) => (date.shape ? `${date.shape}, ${yearsOf(date)}` : "in a gap in the texts");

@@ -1,11 +1,10 @@
 // The pages of `sweep` and `bias`: each table of figures as a heat map.
 
-import { inkOn } from "./colours.js";
-import { settingsSection } from "./checks.js";
-import { h, hint, section } from "./dom.js";
-import { figure, marginFor, plot, textWidth } from "./figure.js";
+import { RULE, inkOn } from "./colours.js";
+import { declaredTable, settingsSection } from "./checks.js";
+import { folded, h, hint, section } from "./dom.js";
+import { figure, legend, marginFor, plot, textWidth } from "./figure.js";
 import { shortened } from "./format.js";
-import { numberColumn, table, textColumn } from "./table.js";
 
 const ROW_HEIGHT = 26;
 /** A longer map would not be read; its table has every row. */
@@ -40,8 +39,8 @@ const labelCount = ({ columns }) => columns.filter(({ kind }) => kind === "label
  */
 function heatMaps(grid, width) {
   const [last, columns] = [labelCount(grid) - 1, mappedColumns(grid)];
-  const titles = grid.columns.map(({ name }) => shortened(name, 24));
-  const name = (/** @type {Cell[]} */ row) => shortened(`${row[last]}`, 24);
+  const titles = grid.columns.map(({ name }) => shortened(name, 30));
+  const name = (/** @type {Cell[]} */ row) => shortened(`${row[last]}`, 30);
   const marginLeft = marginFor(grid.rows.map(name)) + (last > 0 ? 20 : 0);
   const needed = Math.max(52, marginFor(columns.map((column) => titles[column])));
   const isTight = marginLeft + needed * columns.length > width;
@@ -100,31 +99,22 @@ function heatMaps(grid, width) {
 }
 
 /** @param {Analysis["sections"][number]} part */
-function gridSection({ table: grid, explanation }) {
-  /** @type {Column<Cell[]>[]} */
-  const columns = grid.columns.map(({ name, kind }, at) =>
-    kind === "label" || kind === "text"
-      ? textColumn(name, (row) => `${row[at]}`, kind === "text" ? "gist" : "")
-      : numberColumn(name, (row) => numberIn(row[at]), kind === "figure" ? threePlaces : d3.format(",")),
-  );
+function gridSection({ table: grid, explanation, tableLeads }) {
   const isCut = labelCount(grid) === 1 && grid.rows.length > MAX_MAP_ROWS;
-  const caption = [
-    "Blue is positive and orange negative; darker is stronger.",
-    isCut && ` The first ${MAX_MAP_ROWS} rows are drawn; the table has all.`,
-  ];
-  return section(
-    grid.title,
-    hint(explanation),
-    mappedColumns(grid).length
-      ? figure({ name: grid.title, caption, draw: (width) => heatMaps(grid, width) }).element
-      : h("p", {}, "The input gives none of these figures."),
-    h(
-      "details",
-      {},
-      h("summary", {}, "As a table"),
-      table({ name: grid.title, rows: grid.rows, columns }).element,
-    ),
-  );
+  const caption = isCut && `The first ${MAX_MAP_ROWS} rows are drawn; the table has all.`;
+  const scale = [-1, -0.5, 0, 0.5, 1].map((value) => ({
+    label: `${value}`,
+    colour: heat(value),
+    edge: RULE,
+  }));
+  const draw = (/** @type {number} */ width) => [legend(scale, width), ...heatMaps(grid, width)];
+  const map = mappedColumns(grid).length
+    ? figure({ name: grid.title, caption, draw }).element
+    : h("p", {}, "The input gives none of these figures.");
+  const parts = tableLeads
+    ? [declaredTable(grid), folded("As a heat map", map)]
+    : [map, folded("As a table", declaredTable(grid))];
+  return section(grid.title, hint(explanation), parts);
 }
 
 /** @param {Analysis} analysis */

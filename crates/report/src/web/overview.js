@@ -1,103 +1,151 @@
-// The first page: what was compared, and which words changed.
+// The first page: which words changed and when, or what senses they have.
 
-import { isScored } from "./data.js";
-import { bdi, choice, controls, fill, h, hint, section, wordLink } from "./dom.js";
-import { counted, isolated, pairName, whole } from "./format.js";
-import { WHEN_COLUMN, rankingTable, scoresCsv, wordColumn } from "./ranking.js";
-import { frequencyFigure, topWordsFigure } from "./score-figures.js";
+import { wordLink } from "./address.js";
+import { WHEN_COLUMN, WORD_COLUMN } from "./columns.js";
+import { isOfPair, isScored, pairInView, pairRows, report } from "./data.js";
+import { bdi, controls, h, hint, listed, notice, section } from "./dom.js";
+import { counted, whole } from "./format.js";
+import { inventoryTable, lacksSection, newSensesOf } from "./inventory.js";
+import { periodChoice, spanInView } from "./periods.js";
+import { rankingTable } from "./ranking.js";
+import { scatterFigure, topWordsFigure } from "./score-figures.js";
+import { draftsNotice } from "./senses-file.js";
 import { numberColumn, table, textColumn } from "./table.js";
+import { timeLine } from "./time-line.js";
 
-/** @param {Results} report */
-export function overviewPage(report) {
-  const names = report.periods.map(({ label }) => isolated(label));
-  const span =
-    names.length > 2
-      ? `across ${names.length} periods, ${names[0]} to ${names.at(-1)}`
-      : `between ${names.join(" and ")}`;
-  const results = h("div");
-  /** @param {number} option */
-  const showPair = (option) => {
-    const pair = report.pairs[option - 1];
-    const rows = pair ? report.rows.filter((row) => row.pair === pair) : report.words.map(({ main }) => main);
-    fill(results, resultsOf(report, rows));
-  };
-  showPair(0);
-  const options = ["The whole span", ...report.pairs.map((pair) => pairName(report, pair))];
-  return h(
+const NAMED_WORDS = 3;
+
+export const overviewPage = async () =>
+  h(
     "article",
     {},
-    h("h1", {}, `Change of meaning ${span}`),
-    h("p", { class: "lede" }, findings(report)),
-    report.sampleAdvice && h("p", { class: "notice" }, report.sampleAdvice),
-    hint(
-      "A language model read the sentences in which each word occurs, and grouped those that use it alike. ",
-      "All words drift a little as topics and styles move on. A word counts as changed only if its uses differ ",
-      "by more than chance, and by clearly more than that ordinary drift. Open a word to read the sentences behind its score.",
-    ),
-    report.pairs.length > 1 && controls(choice("Periods", options, showPair)),
-    results,
-    section("What was compared", material(report)),
+    report.kind === "senses" ? sensesOverview() : await changeOverview(),
+    section(report.kind === "senses" ? "What was read" : "What was compared", material()),
   );
+
+/**
+ * Ends a sentence with the first few words.
+ * @param {Word[]} words
+ */
+const leaders = (words) => [
+  words.length > NAMED_WORDS ? ", most of all " : ": ",
+  listed(words.slice(0, NAMED_WORDS).map(wordLink)),
+  ".",
+];
+
+function sensesOverview() {
+  const given = report.words.filter(({ followsGiven }) => followsGiven);
+  const lacking = given.filter((word) => newSensesOf(word).length);
+  const count = d3.sum(report.words, ({ senses }) => senses?.length);
+  const absent = given.length && report.words.length - given.length;
+  const verb = lacking.length === 1 ? "has" : "have";
+  const lede = lacking.length
+    ? [
+        h(
+          "b",
+          {},
+          `${whole(lacking.length)} of ${counted(given.length, "word")} ${verb} uses that fit none of your senses`,
+        ),
+        leaders(lacking),
+      ]
+    : given.length
+      ? `No new sense was found in the ${counted(given.length, "word")} that your dictionary has.`
+      : `${counted(count, "sense")} ${count === 1 ? "was" : "were"} found in ${counted(report.words.length, "word")}.`;
+  return [
+    h("h1", {}, "Word senses in ", listed(report.inputs.slice(0, NAMED_WORDS).map(bdi))),
+    h(
+      "p",
+      { class: "lede" },
+      lede,
+      absent > 0 && ` The dictionary has no entry for ${counted(absent, "other word")}.`,
+    ),
+    hint(report.explanation, " Open a word to read its sentences, or to correct its senses."),
+    draftsNotice(),
+    lacksSection(),
+    section("Words", coverageNote(), inventoryTable()),
+  ];
 }
 
-/** @param {Results} report */
-function findings({ words, pairs, tally: [scored, changed] }) {
-  if (!scored) return "No word could be scored.";
-  if (!changed) return `No clear change was found in the ${counted(scored, "word")} compared.`;
-  const top = words
-    .filter(({ main }) => main.figures?.changed)
-    .slice(0, 3)
-    .map(wordLink);
-  const listed = top.map((link, index) => [index > 0 && (index === top.length - 1 ? " and " : ", "), link]);
-  const total = h("b", {}, `${whole(changed)} of ${counted(scored, "word")} changed`);
+async function changeOverview() {
+  const pair = pairInView();
+  const rows = pair
+    ? (await pairRows()).filter((row) => isOfPair(row, pair))
+    : report.words.map(({ main }) => main);
+  const scored = rows.filter(isScored);
+  const line = !pair && timeLine();
+  const scores =
+    scored.length > 0 && h("div", { class: "halves" }, topWordsFigure(scored), scatterFigure(scored));
   return [
-    total,
-    pairs.length > 1 && " at some point",
-    changed > top.length ? ", most of all " : ": ",
-    listed,
-    ".",
+    h("h1", {}, `Change of meaning ${spanInView()}`),
+    h("p", { class: "lede" }, findings(rows, pair)),
+    report.sampleAdvice && notice(report.sampleAdvice),
+    hint(report.explanation),
+    draftsNotice(),
+    report.pairs.length > 1 && controls(periodChoice(report.pairs)),
+    pair &&
+      notice(
+        "These scores and verdicts are for one pair of periods alone. A word's verdict over the whole span may differ.",
+      ),
+    line,
+    !line && scores,
+    section("Ranking", coverageNote(), rankingTable(rows)),
+    line && scores && section("Scores", scores),
+    lacksSection(),
+    withoutScores(rows, !pair),
   ];
 }
 
 /**
- * @param {Results} report
  * @param {Row[]} rows Best first.
+ * @param {Pair | undefined} pair
  */
-function resultsOf(report, rows) {
-  const scored = rows.filter(isScored);
-  /** @param {Row} row */
-  const hasEvent = ({ word }) => word.appearedOrVanished;
-  const events = rows.filter(hasEvent);
-  const unscored = rows.filter((row) => !isScored(row) && !hasEvent(row));
-  const reasons = table({
-    name: "words not scored",
-    rows: unscored,
-    columns: [wordColumn, textColumn("Why", ({ note }) => note)],
-    csv: scoresCsv,
-    page: 10,
-  });
+function findings(rows, pair) {
+  const [scored, changed, events = 0] = pair?.tally ?? report.tally;
+  const lives = events > 0 && ` ${counted(events, "word")} appeared or vanished.`;
+  if (!scored) return ["No word could be scored.", lives];
+  if (!changed) return [`No clear change was found in the ${counted(scored, "word")} scored.`, lives];
   return [
-    scored.length > 0 &&
-      h("div", { class: "halves" }, topWordsFigure(scored), frequencyFigure(report, scored)),
-    section("Ranking", coverageNote(report), rankingTable(report, rows)),
-    events.length > 0 &&
-      section(
-        `${counted(events.length, "word")} appeared or vanished`,
-        table({
-          name: "words that appeared or vanished",
-          rows: events,
-          columns: [wordColumn, WHEN_COLUMN, textColumn("Note", ({ note }) => note)],
-          csv: scoresCsv,
-          page: 10,
-        }).element,
-      ),
-    unscored.length > 0 &&
-      section(`${counted(unscored.length, "word")} could not be scored`, reasons.element),
+    h("b", {}, `${whole(changed)} of ${counted(scored, "word")} changed`),
+    !pair && report.pairs.length > 1 && " at some point",
+    leaders(rows.filter(({ figures }) => figures?.changed).map(({ word }) => word)),
+    lives,
   ];
 }
 
-/** @param {Results} report */
-function coverageNote({ words, coverage, withAllPairs }) {
+/**
+ * The words that appeared or vanished, and the others that have no score.
+ * @param {Row[]} rows
+ * @param {boolean} isWholeSpan
+ */
+function withoutScores(rows, isWholeSpan) {
+  /** @param {Row} row */
+  const hasEvent = ({ word }) => isWholeSpan && word.hasEvent;
+  /** @type {(what: string, rows: Row[]) => Child} */
+  const list = (what, rows) => {
+    /** @type {(Column<Row> | false)[]} */
+    const columns = [
+      WORD_COLUMN,
+      rows.some(({ date }) => date) && WHEN_COLUMN,
+      textColumn("Note", ({ note }) => note, "gist bare full"),
+    ];
+    const title = `${counted(rows.length, "word")} ${what}`;
+    return (
+      rows.length > 0 &&
+      section(title, table({ name: `words that ${what}`, rows, columns, page: 10 }).element)
+    );
+  };
+  return [
+    list("appeared or vanished", rows.filter(hasEvent)),
+    list(
+      "could not be scored",
+      rows.filter((row) => !isScored(row) && !hasEvent(row)),
+    ),
+  ];
+}
+
+function coverageNote() {
+  const { words, withAllPairs, layout } = report;
+  const { coverage } = layout;
   /** @type {[number, string][]} */
   const kept = [
     [coverage.everything, "maps and concordances"],
@@ -118,12 +166,11 @@ function coverageNote({ words, coverage, withAllPairs }) {
   );
 }
 
-/** @param {Results} report */
-function material(report) {
+function material() {
   const languages = new Intl.DisplayNames("en-GB", { type: "language" });
-  /** @type {Column<Period>[]} */
+  /** @type {(Column<Period> | false)[]} */
   const columns = [
-    textColumn("Period", ({ label }) => label),
+    report.periods.length > 1 && textColumn("Period", ({ label }) => label, "bare full"),
     textColumn("Language", ({ language }) => language && (languages.of(language) ?? language)),
     numberColumn("Documents", ({ documents }) => documents),
     numberColumn("Running words", ({ words }) => words),
@@ -131,16 +178,17 @@ function material(report) {
   const origin = {
     use_tables: "The words and their uses were given as tables.",
     word_list: "The words were given as a list.",
-    discovery: "Every word that is frequent enough was compared.",
+    discovery: "Every word that is frequent enough was taken.",
   }[report.origin];
-  const inputs = report.inputs.map((input, index) => [index > 0 && ", ", bdi(input)]);
+  const inputs = listed(report.inputs.map(bdi));
+  const groups = report.groups.length > 0 && [" The groups are ", listed(report.groups.map(bdi)), "."];
   const skipped = report.skipped.length > 0 && [
     " Some input was left out or repaired: see the ",
     h("a", { href: "#checks" }, "checks"),
     ".",
   ];
   return [
-    h("p", {}, "Read from ", inputs, ". ", origin, skipped),
+    h("p", {}, "Read from ", inputs, ". ", origin, groups, skipped),
     report.choices.map((choice) => hint(bdi(choice))),
     h("div", { class: "narrow" }, table({ name: "periods", rows: report.periods, columns }).element),
   ];

@@ -1,9 +1,10 @@
 // Scores drawn against the band of ordinary drift.
 
+import { addressOf, go, wordLink } from "./address.js";
 import { BAND, CHANGED, INK, UNCHANGED, verdictColour } from "./colours.js";
-import { isScored, stepsOf } from "./data.js";
-import { addressOf, fill, go, h, wordLink } from "./dom.js";
-import { drawing, figure, legend, marginFor, nodeOf, plot, textWidth } from "./figure.js";
+import { report } from "./data.js";
+import { fill, h } from "./dom.js";
+import { figure, legend, marginFor, plot, textWidth, titled } from "./figure.js";
 import { isolated, shortened, sidesName, twoPlaces } from "./format.js";
 import { pointable } from "./pointing.js";
 
@@ -11,22 +12,40 @@ const TOP_WORDS = 20;
 const LABELLED_WORDS = 40;
 const PLOT_HEIGHT = 400;
 
+/** A type-based method has no test, no interval and a scale of its own. */
+export const isTested = () => report.kind !== "types";
+
+/** @param {number} score */
+export const scoreText = (score) => (isTested() ? twoPlaces(score) : d3.format(".3~g")(score));
+
+export const highestScore = () => (isTested() ? 1 : report.words[0].main.figures?.score || 1);
+
+export const unchangedName = () => (isTested() ? "No clear change" : "Stable");
+
+/** @returns {Swatch[]} */
+export const verdictSwatches = () => [
+  { label: "Changed", colour: CHANGED, symbol: d3.symbolCircle },
+  { label: unchangedName(), colour: UNCHANGED, symbol: d3.symbolDiamond2 },
+  ...(isTested() ? [{ label: "Ordinary drift", colour: BAND }] : []),
+];
+
 /** @param {number} width */
-export const verdictLegend = (width) =>
-  legend(
-    [
-      { label: "Changed", colour: CHANGED, symbol: d3.symbolCircle },
-      { label: "No clear change", colour: UNCHANGED, symbol: d3.symbolDiamond2 },
-      { label: "Ordinary drift", colour: BAND },
-    ],
-    width,
-  );
+export const verdictLegend = (width) => legend(verdictSwatches(), width);
 
 /** @param {ScoredRow} row */
-const verdictSymbol = (row) => (row.figures.changed ? d3.symbolCircle : d3.symbolDiamond2);
+export const verdictSymbol = (row) => (row.figures.changed ? d3.symbolCircle : d3.symbolDiamond2);
 
 /** @param {Row} row */
-const bandEnd = (row) => Math.min(1, row.figures?.threshold ?? 0);
+export const bandEnd = (row) => Math.min(1, row.figures?.threshold ?? 0);
+
+/** @param {ScoredRow[]} rows */
+const scoreAxis = (rows) => ({
+  ...titled("Change score"),
+  domain: [0, isTested() ? 1 : d3.max(rows, ({ figures }) => figures.score) || 1],
+  nice: true,
+  ticks: 5,
+  tickFormat: isTested() ? ".1f" : "~g",
+});
 
 /**
  * A dot and its interval for each row.
@@ -44,7 +63,7 @@ export function intervalPlot(rows, labels, width, height) {
     marginLeft: marginFor(labels),
     marginTop: 8,
     marginBottom: 42,
-    x: { domain: [0, 1], label: "Change score", labelAnchor: "center", labelArrow: false, ticks: 5 },
+    x: scoreAxis(rows),
     y: {
       type: "band",
       padding: 0,
@@ -73,10 +92,12 @@ export function topWordsFigure(rows) {
   const top = rows.slice(0, TOP_WORDS);
   const labels = top.map(({ word }) => shortened(word.name, 20));
   return figure({
-    name: "highest scores",
+    name: "The highest scores",
     caption: [
       h("b", {}, "The highest scores. "),
-      "0 means that a word is used alike in both periods, and 1 that its uses have nothing in common. Lines are 95% intervals.",
+      isTested()
+        ? "0 means that a word is used alike on both sides, and 1 that its uses have nothing in common. Lines are 95% intervals."
+        : "The higher, the more a word differs between the periods.",
     ],
     draw(width) {
       const svg = intervalPlot(top, labels, width, Math.min(PLOT_HEIGHT, 50 + 36 * top.length));
@@ -87,11 +108,8 @@ export function topWordsFigure(rows) {
   }).element;
 }
 
-/**
- * @param {Results} report
- * @param {ScoredRow[]} rows Best first.
- */
-export function frequencyFigure(report, rows) {
+/** @param {ScoredRow[]} rows Best first. */
+export function scatterFigure(rows) {
   const sizeIsKnown = report.periods.every(({ words }) => words);
   /** @param {ScoredRow} row */
   const frequency = ({ word, sides }) =>
@@ -103,7 +121,7 @@ export function frequencyFigure(report, rows) {
   const pointed = h("p", { class: "pointed", "aria-live": "polite" }, "Point at a dot to see its word.");
   /** @param {ScoredRow} row */
   const point = (row) =>
-    fill(pointed, wordLink(row.word), ` scores ${twoPlaces(row.figures.score)} for ${sidesName(row)}.`);
+    fill(pointed, wordLink(row.word), ` scores ${scoreText(row.figures.score)} for ${sidesName(row)}.`);
 
   /** @param {number} width */
   const draw = (width) => {
@@ -111,25 +129,16 @@ export function frequencyFigure(report, rows) {
       width,
       height: PLOT_HEIGHT,
       marginTop: 8,
-      marginLeft: 48,
+      marginLeft: isTested() ? 48 : 72,
       marginBottom: 42,
       x: {
         type: "log",
         domain: [least / 1.15, most * 1.15],
         ticks: logTicks(least / 1.15, most * 1.15),
         tickFormat: ",~r",
-        label: sizeIsKnown ? "Uses per million words" : "Uses supplied",
-        labelAnchor: "center",
-        labelArrow: false,
+        ...titled(sizeIsKnown ? "Uses per million words" : "Uses supplied"),
       },
-      y: {
-        domain: [0, 1],
-        inset: 7,
-        ticks: 5,
-        label: "Change score",
-        labelAnchor: "center",
-        labelArrow: false,
-      },
+      y: { ...scoreAxis(rows), inset: 7 },
       marks: [
         Plot.rect([0], { y1: 0, y2: d3.median(rows, bandEnd), fill: BAND }),
         Plot.gridY({ ticks: 5 }),
@@ -158,11 +167,14 @@ export function frequencyFigure(report, rows) {
     return [verdictLegend(width), pointable(svg, { items: rows, place, point, open })];
   };
   const meaning = sizeIsKnown
-    ? "Each dot is a word. Words in the band moved no further than ordinary drift explains."
+    ? [
+        "Each dot is a word.",
+        isTested() && " Words in the band moved no further than ordinary drift explains.",
+      ]
     : "Only chosen uses were supplied, so their number need not reflect how common a word is.";
   const band = new Set(rows.map(bandEnd)).size > 1 && " The band is that of a typical pair of periods.";
   const caption = [h("b", {}, "Score against frequency. "), meaning, band];
-  return h("div", {}, figure({ name: "score against frequency", caption, draw }).element, pointed);
+  return h("div", {}, figure({ name: "Score against frequency", caption, draw }).element, pointed);
 }
 
 /**
@@ -201,7 +213,7 @@ function labelDots(svg, labels) {
     const length = (textWidth(text) * 11) / 12;
     /** @param {number} start */
     const isFree = (start) =>
-      start > 48 &&
+      start > (x?.range ? [...x.range][0] : 0) &&
       start + length < width &&
       taken.every(
         (box) => Math.abs(box.top - top) > box.reach || box.end < start || box.start > start + length,
@@ -211,58 +223,4 @@ function labelDots(svg, labels) {
     taken.push({ start, end: start + length, top, reach: 12 });
     layer.append("text").attr("x", start).attr("y", top).attr("dy", "0.32em").text(isolated(text));
   }
-}
-
-/**
- * A score and its interval, small enough for a row of a table.
- * @param {Row} row
- */
-export function intervalGlyph(row) {
-  if (!isScored(row)) return null;
-  const [x, { score, score_low: low, score_high: high }] = [d3.scaleLinear([4, 126]), row.figures];
-  const svg = drawing(130, 16).attr("role", "img");
-  svg.append("title").text(`${twoPlaces(low)} to ${twoPlaces(high)}`);
-  svg
-    .append("path")
-    .attr("d", `M${x(0)},0H${x(bandEnd(row))}V16H${x(0)}Z`)
-    .attr("fill", BAND);
-  svg
-    .append("path")
-    .attr("d", `M${x(0)},8H${x(1)}m0,-3v6`)
-    .attr("stroke", BAND)
-    .attr("fill", "none");
-  svg
-    .append("path")
-    .attr("d", `M${x(low)},8H${x(high)}`)
-    .attr("stroke", verdictColour(row))
-    .attr("stroke-width", 2);
-  svg.append("circle").attr("cx", x(score)).attr("cy", 8).attr("r", 3.5).attr("fill", verdictColour(row));
-  return nodeOf(svg);
-}
-
-/**
- * A bar for each step from one period to the next. A step without a score leaves a gap.
- * @param {Results} report
- * @param {Word} word
- */
-export function sparkline(report, word) {
-  const x = d3.scaleBand(d3.range(report.periods.length - 1), [0, 90]).paddingInner(0.2);
-  const highest = Math.max(0.4, report.words[0].main.figures?.score ?? 0);
-  const svg = drawing(90, 22)
-    .attr("class", "sparkline")
-    .attr("role", "img")
-    .attr("aria-label", "Score of each step");
-  for (const row of stepsOf(word).filter(isScored)) {
-    const height = 1 + 21 * Math.min(1, row.figures.score / highest);
-    const bar = svg
-      .append("rect")
-      .attr("x", x(row.sides[0][0]) ?? 0)
-      .attr("width", x.bandwidth());
-    bar
-      .attr("y", 22 - height)
-      .attr("height", height)
-      .attr("fill", verdictColour(row));
-    bar.append("title").text(`${sidesName(row)}: ${twoPlaces(row.figures.score)}`);
-  }
-  return nodeOf(svg);
 }

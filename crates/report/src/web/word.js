@@ -1,79 +1,150 @@
 // A word's page: what happened, and the sentences that show it.
 
-import { senseSwatch } from "./colours.js";
-import { detailOf, isScored, stepsOf } from "./data.js";
-import { bdi, h, hint, section, wordLink } from "./dom.js";
+import { whyAbsent } from "./absence.js";
+import { addressOf, addressWith, wordLink } from "./address.js";
+import { PERIODS_COLUMN, gistColumn, moveLines, scoreColumns, verdictTag } from "./columns.js";
+import { contextSection, neighboursSection } from "./company.js";
+import { concordance } from "./concordance.js";
+import { detailOf, isOfPair, isScored, pairInView, pairRows, report, warningsOf } from "./data.js";
+import { bdi, controls, folded, h, hint, listed, notice, section } from "./dom.js";
+import { draftOf } from "./drafts.js";
 import { figure } from "./figure.js";
-import { counted, isolated, probability, sidesName, twoPlaces, whole, yearsOf } from "./format.js";
-import { PERIODS_COLUMN, SCORE_COLUMNS, scoresCsv, verdictTag } from "./ranking.js";
-import { intervalPlot, verdictLegend } from "./score-figures.js";
-import { numberColumn, table, textColumn } from "./table.js";
-import { concordance, quotation, senseBadge } from "./uses.js";
-import { sharesFigure, usesMap } from "./word-figures.js";
+import { counted, howOf, probability, quoted, rate, sidesName, twoPlaces, whenOf, whole } from "./format.js";
+import { mapSection } from "./map.js";
+import { formsSection, frequencySection } from "./occurrences.js";
+import { periodChoice, spanInView } from "./periods.js";
+import { intervalPlot, isTested, scoreText, verdictLegend } from "./score-figures.js";
+import { named } from "./search.js";
+import { novelSection, sensesSection } from "./sense-cards.js";
+import { groupsSection, sharesFigure } from "./shares.js";
+import { table } from "./table.js";
 
-/**
- * @param {Results} report
- * @param {Word} word
- */
-export function wordPage(report, word) {
-  const detail = detailOf(word);
-  const [previous, next] = [report.words[word.rank - 1], report.words[word.rank + 1]];
+/** @param {Word} word */
+export async function wordPage(word) {
+  const [detail, all] = await Promise.all([detailOf(word), report.pairs.length > 1 ? pairRows() : []]);
+  const own = d3.sort(
+    all.filter((row) => row.word === word),
+    ({ sides }) => sides[1][0],
+    ({ sides }) => sides[0][0],
+  );
+  const pair = pairInView();
+  const ranking = pair ? all.filter((row) => isOfPair(row, pair)) : report.words.map(({ main }) => main);
+  const row = ranking.find((row) => row.word === word) ?? word.main;
+  const isPair = row !== word.main;
+  const story = detail?.story ?? word.main.note;
+  const lines = detail?.hasAll && detail.uses.length > 0 ? concordance(word, detail) : undefined;
+  const frequency = (report.periods.length > 2 || word.hasEvent || !isTested()) && frequencySection(word);
+  const leadsWithFrequency = word.hasEvent && !word.main.figures?.changed;
+  const wholeSpan = h("a", { href: addressWith({ old: "", new: "" }) }, "Over the whole span");
   return h(
     "article",
     {},
-    h(
-      "nav",
-      { class: "neighbours", "aria-label": "Neighbours in the ranking" },
-      previous && h("span", {}, "← ", wordLink(previous)),
-      next && h("span", {}, wordLink(next), " →"),
+    rankNeighbours(ranking, row),
+    h("h1", {}, bdi(word.name), " ", report.kind !== "senses" && verdictTag(row)),
+    h("p", { class: "lede" }, isPair ? pairStory(row) : story),
+    isPair && [moveLines(row), notice(wholeSpan, " ", verdictTag(word.main), " ", story)],
+    pair && !isPair && notice(`It has no row ${spanInView()}, so this is its verdict over the whole span.`),
+    warningsOf(row).map((warning) =>
+      h(
+        "p",
+        { class: "warning" },
+        h("b", {}, "Read with care. "),
+        warning,
+        row.explainedBy && [" The groups are those of ", bdi(row.explainedBy), "."],
+      ),
     ),
-    h("h1", {}, bdi(word.name), " ", verdictTag(word.main)),
-    h("p", { class: "lede" }, detail?.story ?? word.main.note),
-    scoreLine(report, word),
-    word.main.warnings.map((warning) =>
-      h("p", { class: "warning" }, h("b", {}, "Read with care. "), warning),
-    ),
+    draftOf(word) &&
+      notice(
+        "This page does not show your edits. ",
+        h("a", { href: addressOf(word, { edit: "senses" }) }, "Open the draft"),
+      ),
     missingDetail(word, detail),
-    detail && sensesSection(report, word, detail),
-    word.rows.length > 1 && word.main.figures && section("Over time", overTime(word)),
-    detail && novelSection(report, detail),
-    detail && useSections(report, word, detail),
+    leadsWithFrequency && frequency,
+    detail && sharesFigure(word, detail),
+    own.length > 1 &&
+      controls(periodChoice(report.pairs.filter((pair) => own.some((row) => isOfPair(row, pair))))),
+    scoreLine(row, isPair || !pair ? ranking : report.words.map(({ main }) => main)),
+    detail && [
+      groupsSection(word, detail),
+      sensesSection(row, detail, lines?.reveal),
+      contextSection(word, detail, lines?.reveal),
+      neighboursSection(word, detail),
+    ],
+    !leadsWithFrequency && frequency,
+    own.length > 1 && own.some(isScored) && section("Period by period", overTime(word, own)),
+    detail && [
+      novelSection(word, detail),
+      mapSection(word, detail),
+      lines?.element,
+      formsSection(word, detail, lines?.reveal),
+    ],
+  );
+}
+
+/** @param {string} query */
+export async function missingPage(query) {
+  const similar = named(report.words, query).slice(0, 8);
+  return h(
+    "article",
+    {},
+    h("h1", {}, "This report has no word “", bdi(query), "”"),
+    h("p", { class: "lede" }, await whyAbsent(query)),
+    similar.length > 0 && hint("It has ", listed(similar.map(({ item }) => wordLink(item))), "."),
   );
 }
 
 /**
- * @param {Results} report
- * @param {Word} word
+ * @param {Row[]} ranking
+ * @param {Row} row
  */
-function scoreLine(report, { main, perMillion, rank }) {
-  const { figures, uses, named } = main;
-  const rates = [perMillion[0] ?? NaN, perMillion.at(-1) ?? NaN];
+function rankNeighbours(ranking, row) {
+  const rank = ranking.indexOf(row);
+  const [previous, next] = rank < 0 ? [] : [ranking[rank - 1], ranking[rank + 1]];
+  return h(
+    "nav",
+    { class: "neighbours", "aria-label": "Neighbours in the ranking" },
+    previous && h("span", {}, "← ", wordLink(previous.word)),
+    next && h("span", {}, wordLink(next.word), " →"),
+  );
+}
+
+/** @param {Row} row */
+function pairStory({ word, figures, note }) {
+  const verdict = figures?.changed ? "changed" : isTested() ? "shows no clear change" : "is labelled stable";
+  return `Taken ${spanInView()} alone, ${quoted(word.name)} ${figures ? verdict : `could not be scored (${note})`}.`;
+}
+
+/**
+ * @param {Row} row
+ * @param {Row[]} ranking
+ */
+function scoreLine(row, ranking) {
+  const { word, figures, uses, date, sides } = row;
+  if (!figures) return null;
+  const ends = row === word.main ? [0, report.periods.length - 1] : sides.flat();
+  const rates = ends.map((period) => word.perMillion[period] ?? NaN);
   /** @type {(term: string, value: string, remark: string) => Child} */
   const fact = (term, value, remark) =>
     h("div", {}, h("dt", {}, term), h("dd", {}, h("b", {}, value), remark));
-  return (
-    figures &&
-    h(
-      "dl",
-      { class: "facts" },
-      fact(
-        "Change score",
-        twoPlaces(figures.score),
-        `95% interval ${twoPlaces(figures.score_low)} to ${twoPlaces(figures.score_high)}`,
-      ),
-      fact("Ordinary drift", twoPlaces(figures.threshold), "a change must score beyond it"),
-      named.when !== null &&
-        fact("When", `${named.when}`, [yearsOf(main), named.shape].filter(Boolean).join(", ")),
-      fact("Chance (q-value)", probability(figures.q), `a change needs ${report.falseDiscoveryRate} or less`),
-      fact("Uses compared", uses.map((count) => whole(count)).join(" / "), sidesName(main)),
-      rates.every(Number.isFinite) &&
-        fact(
-          "Frequency",
-          rates.map(d3.format(",.2~r")).join(" → "),
-          `per million words${perMillion.length > 2 ? ", first and last period" : ""}`,
-        ),
-      fact("Rank", whole(rank + 1), `of ${counted(report.words.length, "word")}`),
-    )
+  const { score, score_low: low, score_high: high, threshold, q } = figures;
+  const interval = low != null && high != null ? `95% interval ${twoPlaces(low)} to ${twoPlaces(high)}` : "";
+  const which = row === word.main && report.periods.length > 2 ? ", first and last period" : "";
+  return h(
+    "dl",
+    { class: "facts" },
+    fact("Change score", scoreText(score), interval),
+    threshold != null && fact("Ordinary drift", twoPlaces(threshold), "a change must score beyond it"),
+    date && fact("When", whenOf(date), howOf(date)),
+    q != null &&
+      fact("Chance (q-value)", probability(q), `a change needs ${report.falseDiscoveryRate} or less`),
+    fact("Uses compared", uses.map((count) => whole(count)).join(" / "), sidesName(row)),
+    rates.every(Number.isFinite) &&
+      fact("Frequency", rates.map(rate).join(" → "), `per million words${which}`),
+    fact(
+      "Rank",
+      whole(ranking.indexOf(row) + 1),
+      `of ${counted(ranking.filter(isScored).length, "word")} scored`,
+    ),
   );
 }
 
@@ -82,146 +153,46 @@ function scoreLine(report, { main, perMillion, rank }) {
  * @param {Detail | null} detail
  */
 function missingDetail(word, detail) {
-  const everything = detail?.level === "everything";
-  if (detail && detail.uses.length === detail.useCount && (everything || !detail.useCount)) return null;
-  const kept = {
-    none: "only the score",
-    summary: "no sentences",
-    examples: "only some example sentences",
-    everything: `only ${whole(detail?.uses.length ?? 0)} uses`,
-  }[detail?.level ?? "none"];
+  if (detail && (detail.hasAll ? detail.uses.length === detail.useCount : !detail.useCount)) return null;
+  const some = detail?.uses.length ? `only ${counted(detail.uses.length, "use")}` : "no sentences";
   // A name that a shell would read as more than a word is not offered for pasting.
   const name = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_-]*$/u.test(word.name) ? word.name : "WORD";
   const command = h("code", {}, "sensedrift show FOLDER ", bdi(name), " --all");
-  return h(
-    "p",
-    { class: "notice" },
-    `To stay small, this file keeps ${kept} of this word. `,
+  return notice(
+    `To stay small, this file keeps ${detail ? some : "only the score"} of this word. `,
     command,
-    " prints all its uses by sense.",
+    " prints all its uses.",
   );
 }
 
 /**
- * @param {Results} report
  * @param {Word} word
- * @param {Detail} detail
+ * @param {Row[]} rows By their newer period, and then their older.
  */
-function sensesSection(report, word, { senses, totals, uses, gained, lost }) {
-  /** @type {(sense: Sense, index: number) => Child} */
-  const card = ({ words, sides, typical }, index) => {
-    const fate = (gained.includes(index) && "Gained") || (lost.includes(index) && "Lost");
-    const shares = sides.join(" → ");
-    return h(
-      "div",
-      { class: "card", style: `--colour: ${senseSwatch(index).colour}` },
-      h(
-        "h3",
-        {},
-        senseBadge(index),
-        " ",
-        fate && h("span", { class: "tag changed" }, fate),
-        h("span", { class: "shares" }, shares),
-      ),
-      words.length > 0 &&
-        h("p", { class: "near" }, h("span", { class: "trend" }, "near "), words.map(isolated).join(", ")),
-      typical.map((use) => quotation(report, uses[use], false)),
-    );
-  };
-  const compared =
-    report.pairs.length > 1 && hint(`The shares beside each sense are for ${sidesName(word.main)}.`);
-  return (
-    senses.length > 0 &&
-    section(
-      "Senses",
-      sharesFigure(report, word, senses, totals),
-      compared,
-      h("div", { class: "cards" }, senses.map(card)),
-    )
-  );
-}
-
-/**
- * @param {Results} report
- * @param {Detail} detail
- */
-function novelSection(report, { uses, novel }) {
-  /** @type {(entry: Detail["novel"][number]) => Child} */
-  const novelIn = ([period, found]) =>
-    found.length > 0 &&
-    h(
-      "div",
-      {},
-      h("h3", {}, "In ", bdi(report.periods[period].label)),
-      found.map((use) => quotation(report, uses[use], true)),
-    );
-  return (
-    novel.some(([, found]) => found.length > 0) &&
-    section(
-      `Least like ${report.periods.length > 2 ? "any" : "the"} other period`,
-      hint("A meaning too rare to form a sense shows here. So do misprints and odd quotations."),
-      h("div", { class: "halves" }, novel.map(novelIn)),
-    )
-  );
-}
-
-/** @param {Word} word */
-function overTime(word) {
+function overTime(word, rows) {
   /** @type {(name: string, rows: Row[]) => Child} */
   const scores = (name, rows) => {
     const scored = rows.filter(isScored);
-    const labels = scored.map(sidesName);
     const draw = (/** @type {number} */ width) => [
       verdictLegend(width),
-      intervalPlot(scored, labels, width, 50 + 26 * scored.length),
+      intervalPlot(scored, scored.map(sidesName), width, 50 + 26 * scored.length),
     ];
     const caption = h("b", {}, `Each period against ${name}.`);
-    return scored.length > 0 && figure({ name: `${word.name} against ${name}`, caption, draw }).element;
+    return (
+      scored.length > 0 &&
+      figure({ name: `${word.name}: each period against ${name}`, caption, draw }).element
+    );
   };
-  const first = word.rows.at(-1)?.sides[0][0];
-  const sinceFirst = word.rows.filter(({ sides }) => sides[0][0] === first);
-  const all = table({
-    name: `${word.name} scores`,
-    rows: word.rows,
-    columns: [PERIODS_COLUMN, ...SCORE_COLUMNS, textColumn("Note", ({ note }) => note, "gist")],
-    csv: scoresCsv,
-  });
+  const steps = rows.filter(({ sides: [[old], [next]] }) => next === old + 1);
+  const first = rows.find((row) => !steps.includes(row))?.sides[0][0];
+  const sinceFirst = rows.filter(({ sides }) => sides[0][0] === first);
+  const columns = [PERIODS_COLUMN, ...scoreColumns(), gistColumn()];
   return [
-    h("div", { class: "halves" }, scores("the one before", stepsOf(word)), scores("the first", sinceFirst)),
-    h("details", {}, h("summary", {}, "All scores as a table"), all.element),
-  ];
-}
-
-/**
- * @param {Results} report
- * @param {Word} word
- * @param {Detail} detail
- */
-function useSections(report, word, detail) {
-  const { forms, formCount, level, senses, uses } = detail;
-  const formTable = table({
-    name: `${word.name} forms`,
-    rows: forms,
-    columns: [
-      textColumn("Form", (/** @type {Detail["forms"][number]} */ { text, homograph }) =>
-        homograph ? `${text} (also a form of ${homograph})` : text,
+    isTested() &&
+      hint(
+        "Each pair is tested alone, on fewer uses. A slow change can be clear over the whole span and in no single step.",
       ),
-      ...report.periods.map(({ label }, period) =>
-        numberColumn(label, (/** @type {Detail["forms"][number]} */ { counts }) => counts[period]),
-      ),
-    ],
-    page: 10,
-  });
-  const commonest =
-    formCount > forms.length && ` These are the ${forms.length} commonest of ${whole(formCount)}.`;
-  return [
-    level === "everything" && senses.length > 0 && section("Map of the uses", usesMap(report, word, detail)),
-    level === "everything" && uses.length > 0 && section("Concordance", concordance(report, word, detail)),
-    forms.length > 0 &&
-      section(
-        "Forms matched",
-        hint("How often each spelling was found, before any sampling.", commonest),
-        h("div", { class: report.periods.length > 4 ? "" : "narrow" }, formTable.element),
-      ),
+    h("div", { class: "halves" }, scores("the one before", steps), scores("the first", sinceFirst)),
+    folded("All scores as a table", table({ name: `${word.name} scores`, rows, columns }).element),
   ];
 }

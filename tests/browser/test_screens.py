@@ -1,0 +1,54 @@
+"""The pages on a phone and on paper."""
+
+import pytest
+from pages import ranked_words, section
+from playwright.sync_api import expect
+
+PHONE = {"width": 390, "height": 800}
+# Wide content must scroll within its own frame, and say so.
+CUT_OFF = """() => [...document.querySelectorAll('.scroll')]
+    .filter(frame => frame.scrollWidth > frame.clientWidth + 1 && frame.previousSibling.hidden)
+    .length + Number(document.documentElement.scrollWidth > innerWidth) === 0"""
+# Firefox's driver cannot emulate print, so the rules for print are applied to the screen.
+AS_PRINTED = """() => [...document.styleSheets[0].cssRules].filter(rule => rule.media)
+    .forEach(({media}) => media.mediaText = media.mediaText === 'print' ? 'all' : 'not all')"""
+
+
+def test_a_phone_shows_direction_date_and_source(page, visit, over_time):
+    page.set_viewport_size(PHONE)
+    visit(over_time)
+    expect(page.get_by_role("group", name="Time line").locator("a").first).to_be_visible()
+    row = page.locator('table[aria-label="ranking"] tbody tr').first
+    for part in [".move >> nth=0", ".move >> nth=1", ".when", ".curves", ".axis >> nth=0"]:
+        expect(row.locator(part)).to_be_visible()
+    expect(page.locator("td.gist", has_text="appeared in").first).to_be_visible()
+    ranked_words(page).first.click()
+    expect(section(page, "Concordance").locator("td.source").last).to_be_visible()
+    page.get_by_text("Shares as a table").click()
+    expect(page.locator("details .cue").first).to_be_visible()
+
+
+@pytest.mark.parametrize(
+    ("name", "addresses"),
+    [
+        ("over_time", ["", "#word=mouse", "#word=mouse&edit=senses", "#checks"]),
+        ("dictionary", ["", "#word=mouse"]),
+        ("bias", [""]),
+    ],
+)
+def test_nothing_is_cut_off_on_a_phone(page, visit, request, name, addresses):
+    page.set_viewport_size(PHONE)
+    for address in addresses:
+        visit(request.getfixturevalue(name), address)
+        page.wait_for_function(CUT_OFF)
+
+
+def test_print_names_the_periods_and_the_filter(page, visit, report):
+    visit(report, "#show=changed&sort=word")
+    page.evaluate(AS_PRINTED)
+    expect(page.get_by_role("searchbox")).to_be_hidden()
+    ranking = section(page, "Ranking")
+    named = "1900-1949 → 2000-2049 · Show: Changed · Sorted by word"
+    expect(ranking.get_by_text(named)).to_be_visible()
+    for header in ranking.locator("th").all():
+        expect(header).to_be_visible()
