@@ -232,7 +232,7 @@ impl Sample {
     }
 
     /// Drops the passages and documents that nothing points to, keeping the order of the rest.
-    pub(crate) fn drop_unused(&mut self) {
+    pub fn drop_unused(&mut self) {
         let uses = self.words.iter_mut().flat_map(|word| &mut word.uses);
         let pointers = uses.map(|u| &mut u.passage).chain(&mut self.background);
         keep_referenced(&mut self.passages, pointers.collect());

@@ -43,7 +43,7 @@ impl Monitor for Silent {
 #[error("interrupted")]
 pub struct Cancelled;
 
-#[derive(Clone, Clone)]
+#[derive(Clone)]
 pub struct Session {
     pub settings: Settings,
     pub monitor: Arc<dyn Monitor>,

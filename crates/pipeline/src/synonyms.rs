@@ -29,8 +29,9 @@ pub(crate) fn name_senses(
                 .map(|form| (form.text.to_lowercase(), &*word.lemma)),
         );
     }
-    let lemma = |&form: &'_ &'_ str| lemmas.get(&form.to_lowercase()).copied().unwrap_or(form);
-    let mut texts: Vec<&str> = space.background_forms.iter().map(lemma).collect();
+    let mut texts: Vec<&str> = (space.background_forms.iter())
+        .map(|&form| lemmas.get(&form.to_lowercase()).copied().unwrap_or(form))
+        .collect();
     let mut candidates = space.spaces[0].background.clone();
     for (word, centres) in sample.words.iter().zip(centres) {
         centres.rows().for_each(|centre| candidates.push(centre));
