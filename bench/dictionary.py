@@ -50,7 +50,9 @@ def label(rows: list[Row], work: Path, options: list[str]) -> dict[str, Row]:
     ]
     # A use with no text is read as its word alone.
     new = [row for row in rows if row["period"] == "new"]
-    new = [row if re.search(r"\w", row["example"]) else row | {"example": row["word"]} for row in new]
+    new = [
+        row if re.search(r"\w", row["example"]) else row | {"example": row["word"]} for row in new
+    ]
     uses = [
         {
             "lemma": row["word"],
@@ -62,7 +64,15 @@ def label(rows: list[Row], work: Path, options: list[str]) -> dict[str, Row]:
     ]
     write_table(work / "dictionary.tsv", dictionary)
     write_table(work / "uses.tsv", uses)
-    run("senses", work / "uses.tsv", "--senses", work / "dictionary.tsv", "--out", work / "out", *options)
+    run(
+        "senses",
+        work / "uses.tsv",
+        "--senses",
+        work / "dictionary.tsv",
+        "--out",
+        work / "out",
+        *options,
+    )
     return {row["identifier"]: row for row in read_table(work / "out/senses.tsv")}
 
 

@@ -118,7 +118,11 @@ fn plan(material: &Material, summaries: &[Summary], room: usize) -> (Coverage, u
                 false => uses::BYTES + sample.passage_of(word_use).text.len(),
             }
         };
-        summary.uses_at(level, comparison).into_iter().map(cost).sum()
+        summary
+            .uses_at(level, comparison)
+            .into_iter()
+            .map(cost)
+            .sum()
     })
 }
 
@@ -140,7 +144,10 @@ fn word_blocks(material: &Material, summaries: &[Summary], coverage: Coverage) -
     let words = kept.par_chunks(WORDS_IN_BLOCK).enumerate();
     let words = words.map(|(number, words)| {
         let entries: Vec<String> = words.iter().map(entry).collect();
-        page::block(&format!("words-{number}"), &format!("[{}]", entries.join(",")))
+        page::block(
+            &format!("words-{number}"),
+            &format!("[{}]", entries.join(",")),
+        )
     });
     words.chain(passages.blocks()).collect()
 }

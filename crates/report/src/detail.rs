@@ -116,7 +116,9 @@ impl<'a> Detail<'a> {
             senses: (0..result.senses.len())
                 .map(|sense| SenseDetail::new(comparison, index, sense))
                 .collect(),
-            totals: (0..periods).map(|period| result.uses_in(&[period])).collect(),
+            totals: (0..periods)
+                .map(|period| result.uses_in(&[period]))
+                .collect(),
             forms: &word.forms[..word.forms.len().min(MAX_FORMS)],
             form_count: word.forms.len(),
             novel: (telling.into_iter())
@@ -163,21 +165,26 @@ impl<'a> SenseDetail<'a> {
             groups: (sense.groups.iter())
                 .map(|group| Shares::new(&group.counts, &group.shares))
                 .collect(),
-            sides: (result.overall.sides.each_ref()).map(|side| percent(result.share(number, side))),
+            sides: (result.overall.sides.each_ref())
+                .map(|side| percent(result.share(number, side))),
             typical: comparison.typical_uses(word, number, EXAMPLES),
-            first: comparison.first_attestation(word, number).map(|first| First {
-                index: first.index,
-                in_corpus: first.in_corpus,
-            }),
+            first: comparison
+                .first_attestation(word, number)
+                .map(|first| First {
+                    index: first.index,
+                    in_corpus: first.in_corpus,
+                }),
         }
     }
 }
 
 impl<'a> Shares<'a> {
     fn new(counts: &'a [u64], shares: &[Option<Share>]) -> Self {
-        let written = |Share { share, interval: [low, high] }| {
-            (short(share), short(low), short(high), percent(share))
-        };
+        let written =
+            |Share {
+                 share,
+                 interval: [low, high],
+             }| { (short(share), short(low), short(high), percent(share)) };
         Self {
             counts,
             shares: shares.iter().map(|share| share.map(written)).collect(),

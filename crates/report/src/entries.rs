@@ -93,12 +93,18 @@ impl<'a> Entry<'a> {
     pub fn new(material: &Material<'a>, rank: usize) -> Self {
         let (comparison, main) = (material.comparison, material.order[rank]);
         let (word, found) = (&comparison.sample.words[main.word], main.found);
-        let spellings = word.forms.iter().map(|form| &form.text).chain([&word.lemma]);
+        let spellings = word
+            .forms
+            .iter()
+            .map(|form| &form.text)
+            .chain([&word.lemma]);
         let mut forms: BTreeSet<_> = spellings.map(|text| text.to_lowercase()).collect();
         forms.remove(&word.name.to_lowercase());
         let curve = |sense: Option<usize>| {
             let shares = sense.iter().flat_map(|&sense| &found.senses[sense].shares);
-            shares.map(|share| share.map(|share| (100.0 * share.share).round() as u8)).collect()
+            shares
+                .map(|share| share.map(|share| (100.0 * share.share).round() as u8))
+                .collect()
         };
         let moved = moved_senses(comparison, main);
         let is_unused = |sense: &&Sense| sense.counts.iter().all(|&count| count == 0);
@@ -136,11 +142,22 @@ fn brief_senses<'a>(material: &Material<'a>, row: Ranked<'a>, quotes: bool) -> V
             source: sense.source,
             uses,
             share: (short(share), percent(share)),
-            near: if is_lacking { &sense.context_words } else { &[] },
-            example: typical.map(|&index| Quote::new(material, &comparison.sample.words[row.word].uses[index])),
+            near: if is_lacking {
+                &sense.context_words
+            } else {
+                &[]
+            },
+            example: typical
+                .map(|&index| Quote::new(material, &comparison.sample.words[row.word].uses[index])),
         })
     };
-    let mut senses: Vec<_> = row.found.senses.iter().enumerate().filter_map(brief).collect();
+    let mut senses: Vec<_> = row
+        .found
+        .senses
+        .iter()
+        .enumerate()
+        .filter_map(brief)
+        .collect();
     senses.sort_by_key(|sense| std::cmp::Reverse(sense.uses));
     senses
 }
@@ -176,7 +193,9 @@ impl<'a> Move<'a> {
     /// Its words are from the `side` on which it is larger, and so never from another time.
     fn of_sense(comparison: &Comparison, row: Ranked<'a>, number: usize, side: usize) -> Self {
         let (sense, sides) = (&row.found.senses[number], &row.result.sides);
-        let fullest = sides[side].iter().max_by_key(|&&period| sense.counts[period]);
+        let fullest = sides[side]
+            .iter()
+            .max_by_key(|&&period| sense.counts[period]);
         let near = fullest.and_then(|&period| sense.context_by_period.get(period));
         let near = near.unwrap_or(&sense.context_words).iter().take(NEAR_WORDS);
         let is_named = sense.source == SenseSource::Given || !sense.synonyms.is_empty();
@@ -186,7 +205,11 @@ impl<'a> Move<'a> {
                 false => String::new(),
             },
             near: near.map(String::as_str).collect(),
-            shares: Some(sides.each_ref().map(|side| percent(row.found.share(number, side)))),
+            shares: Some(
+                sides
+                    .each_ref()
+                    .map(|side| percent(row.found.share(number, side))),
+            ),
         }
     }
 

@@ -82,7 +82,10 @@ fn material(comparison: &Comparison) -> String {
         Origin::WordList => format!("{words} from a list"),
         Origin::UseTables => words,
     };
-    let program = format!("sensedrift {} (seed {})", run.sensedrift, run.settings.read.seed);
+    let program = format!(
+        "sensedrift {} (seed {})",
+        run.sensedrift, run.settings.read.seed
+    );
     let opening = match run.senses_only {
         true => format!("Using {program}, we found the senses of {words}."),
         false => format!(
@@ -90,9 +93,13 @@ fn material(comparison: &Comparison) -> String {
             enumerated(run.periods.iter().map(|period| isolated(&period.name)))
         ),
     };
-    let passed_over = run.skipped.iter().filter(|skipped| PASSED_OVER.contains(&&*skipped.reason));
-    let excluded =
-        enumerated(passed_over.map(|skipped| format!("{} {}", whole(skipped.count), skipped.reason)));
+    let passed_over = run
+        .skipped
+        .iter()
+        .filter(|skipped| PASSED_OVER.contains(&&*skipped.reason));
+    let excluded = enumerated(
+        passed_over.map(|skipped| format!("{} {}", whole(skipped.count), skipped.reason)),
+    );
     let excluded = match excluded.is_empty() {
         true => excluded,
         false => format!(" We excluded {excluded}."),
@@ -113,18 +120,31 @@ fn material(comparison: &Comparison) -> String {
 fn selection(run: &Run, paths: &Paths) -> String {
     let read = &run.settings.read;
     let all = |items: &[String]| {
-        (!items.is_empty()).then(|| enumerated(items.iter().map(|item| format!("“{}”", isolated(paths.hide(item))))))
+        (!items.is_empty()).then(|| {
+            enumerated(
+                items
+                    .iter()
+                    .map(|item| format!("“{}”", isolated(paths.hide(item)))),
+            )
+        })
     };
     let sentences = [
         all(&read.r#where).map(|kept| format!("We kept only the documents with {kept}.")),
-        all(&read.exclude).map(|phrases| format!("We left out uses inside the phrases of {phrases}.")),
+        all(&read.exclude)
+            .map(|phrases| format!("We left out uses inside the phrases of {phrases}.")),
         (read.balance.as_deref().map(isolated)).map(|column| {
-            format!("The mix of “{column}” was held constant over time, in the sample and in the test.")
+            format!(
+                "The mix of “{column}” was held constant over time, in the sample and in the test."
+            )
         }),
         (read.by.as_deref().map(isolated))
             .map(|column| format!("Each group of “{column}” was also analysed alone.")),
     ];
-    sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
+    sentences
+        .into_iter()
+        .flatten()
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 fn sampling(Comparison { run, sample, .. }: &Comparison) -> String {
@@ -132,7 +152,11 @@ fn sampling(Comparison { run, sample, .. }: &Comparison) -> String {
         sample.words.iter().map(|word| word.uses.len() as u64).sum(),
         "use",
     );
-    let each = if run.periods.len() > 1 { " in each period" } else { "" };
+    let each = if run.periods.len() > 1 {
+        " in each period"
+    } else {
+        ""
+    };
     let is_sampled = sample.words.iter().any(|word| is_sampled(run, word));
     let source = match (sample_size(run), run.origin) {
         (Some(most), _) if is_sampled => {
@@ -151,7 +175,10 @@ fn sampling(Comparison { run, sample, .. }: &Comparison) -> String {
     };
     let enough = match run.senses_only {
         true => String::new(),
-        false => format!(" A score needed at least {} uses on both sides of the comparison.", sample.min_uses),
+        false => format!(
+            " A score needed at least {} uses on both sides of the comparison.",
+            sample.min_uses
+        ),
     };
     format!("{source}{repeats}{only_lemmas}.{enough}")
 }
@@ -165,15 +192,25 @@ fn type_based(run: &Run, method: TypeMethod) -> String {
             "We trained skip-gram vectors with negative sampling on each period ({} dimensions, {} context words a side, {} \
              negative samples, subsampling at {}, {}), and aligned them by orthogonal Procrustes. A word's score is \
              the cosine distance between its vectors.",
-            options.dimensions, options.window, options.negatives, options.subsampling, counted(options.epochs as u64, "epoch"),
+            options.dimensions,
+            options.window,
+            options.negatives,
+            options.subsampling,
+            counted(options.epochs as u64, "epoch"),
         ),
         TypeMethod::Collocations => format!(
             "A word's score is the cosine distance between its bags of collocations, within {} words a side.",
             options.window
         ),
-        TypeMethod::Frequency => "A word's score is the absolute difference in its relative frequency.".into(),
+        TypeMethod::Frequency => {
+            "A word's score is the absolute difference in its relative frequency.".into()
+        }
     };
-    let among = if method == TypeMethod::Sgns { "the shared vocabulary" } else { "the targets" };
+    let among = if method == TypeMethod::Sgns {
+        "the shared vocabulary"
+    } else {
+        "the targets"
+    };
     let rule = match label {
         Labelling::Top(count) => format!("is among the {count} highest"),
         Labelling::Threshold(value) => format!("exceeds {value}"),
@@ -182,15 +219,26 @@ fn type_based(run: &Run, method: TypeMethod) -> String {
         }
     };
     let needed = (options.min_count as usize).max(run.settings.read.min_uses.unwrap_or(0));
-    format!("{score} It needed {needed} occurrences in both periods, and counts as changed if its score {rule}.")
+    format!(
+        "{score} It needed {needed} occurrences in both periods, and counts as changed if its score {rule}."
+    )
 }
 
 fn senses(run: &Run, paths: &Paths) -> String {
     let induced = format!(
         "average-linkage clustering of a word's uses{}",
-        if run.periods.len() > 1 { " from all periods together" } else { "" }
+        if run.periods.len() > 1 {
+            " from all periods together"
+        } else {
+            ""
+        }
     );
-    let detail = match run.settings.detail.as_ref().and_then(ValueEnum::to_possible_value) {
+    let detail = match run
+        .settings
+        .detail
+        .as_ref()
+        .and_then(ValueEnum::to_possible_value)
+    {
         Some(detail) => format!(", at {} detail", detail.get_name()),
         None => String::new(),
     };
@@ -314,7 +362,9 @@ fn verdicts(Comparison { run, words, .. }: &Comparison) -> String {
         false => "",
     };
     let context = match words.iter().any(|word| word.context.is_some()) {
-        true => " The shift of a word's neighbours within its senses was tested separately, by the same permutation.",
+        true => {
+            " The shift of a word's neighbours within its senses was tested separately, by the same permutation."
+        }
         false => "",
     };
     format!(

@@ -103,7 +103,9 @@ impl<'a> Overview<'a> {
             false_discovery_rate: FALSE_DISCOVERY_RATE,
             tally: comparison.tally(),
             sample_advice: comparison.sample_advice().filter(|_| run.method.is_none()),
-            words: (0..order.len()).map(|rank| Entry::new(material, rank)).collect(),
+            words: (0..order.len())
+                .map(|rank| Entry::new(material, rank))
+                .collect(),
             verdicts: comparison.verdicts(order.iter().copied()).rounded(),
             with_all_pairs: with_all_pairs(comparison),
             warnings: warnings(comparison),
@@ -184,7 +186,11 @@ pub(crate) struct Pairs<'a> {
 }
 
 /// Empty with one pair of periods, whose rows are the verdicts.
-pub(crate) fn pairs<'a>(Material { comparison, order, .. }: &Material<'a>) -> Pairs<'a> {
+pub(crate) fn pairs<'a>(
+    Material {
+        comparison, order, ..
+    }: &Material<'a>,
+) -> Pairs<'a> {
     let top = order[..with_all_pairs(comparison)].iter();
     let ranks: HashMap<usize, usize> = top.map(|row| row.word).zip(0..).collect();
     let mut ranking = comparison.ranking();
@@ -200,6 +206,13 @@ pub(crate) fn pairs<'a>(Material { comparison, order, .. }: &Material<'a>) -> Pa
 pub(crate) fn left_out(material: &Material) -> Vec<(LeftOutKind, String, String, u64)> {
     let hidden = |text| material.paths.hide_within(text);
     (material.comparison.sample.left_out.iter())
-        .map(|item| (item.kind, hidden(&item.name), hidden(&item.reason), item.count))
+        .map(|item| {
+            (
+                item.kind,
+                hidden(&item.name),
+                hidden(&item.reason),
+                item.count,
+            )
+        })
         .collect()
 }

@@ -56,7 +56,9 @@ impl<'a> Cited<'a> {
             year: document.year().map(short),
             period: document.period,
             group: document.group,
-            fields: fields.map(|(name, value)| (name, paths.hide(value))).collect(),
+            fields: fields
+                .map(|(name, value)| (name, paths.hide(value)))
+                .collect(),
         }
     }
 }
@@ -98,17 +100,25 @@ impl<'a> Passages<'a> {
     pub fn blocks(&self) -> impl ParallelIterator<Item = String> {
         let blocks = self.order.par_chunks(IN_BLOCK).enumerate();
         blocks.map(|(number, passages)| {
-            page::block(&format!("passages-{number}"), &page::json(&self.block(passages)))
+            page::block(
+                &format!("passages-{number}"),
+                &page::json(&self.block(passages)),
+            )
         })
     }
 
     fn block(&self, passages: &[u32]) -> Block<'a> {
         let sample = &self.material.comparison.sample;
         let (mut block, mut numbers) = (Block::default(), HashMap::new());
-        for passage in passages.iter().map(|&index| &sample.passages[index as usize]) {
+        for passage in passages
+            .iter()
+            .map(|&index| &sample.passages[index as usize])
+        {
             let document = *numbers.entry(passage.document).or_insert_with(|| {
                 let document = &sample.documents[passage.document as usize];
-                block.documents.push(Cited::new(document, &self.material.paths));
+                block
+                    .documents
+                    .push(Cited::new(document, &self.material.paths));
                 block.documents.len() - 1
             });
             block.passages.push((&passage.text, document));

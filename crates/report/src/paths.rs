@@ -18,7 +18,11 @@ impl Paths {
             &read.lemmas,
             &read.variants,
         ];
-        let given = inputs.iter().chain(&read.words).chain(&read.exclude).map(Path::new);
+        let given = inputs
+            .iter()
+            .chain(&read.words)
+            .chain(&read.exclude)
+            .map(Path::new);
         let given = given.chain(files.into_iter().flatten().map(PathBuf::as_path));
         let mut folders: Vec<String> = given.filter_map(folder_of).collect();
         folders.sort_by_key(|folder| std::cmp::Reverse(folder.len()));

@@ -35,7 +35,9 @@ pub(crate) fn of_run(run: &Run, min_uses: Option<usize>, paths: &Paths) -> Vec<(
         "min_uses" => Some(min_uses?.to_string()),
         "words" if run.origin == Origin::UseTables => Some("all in the tables".into()),
         "lang" => {
-            let mut codes: Vec<_> = periods().filter_map(|period| period.language.clone()).collect();
+            let mut codes: Vec<_> = periods()
+                .filter_map(|period| period.language.clone())
+                .collect();
             codes.dedup();
             (!codes.is_empty()).then(|| joined(codes.into_iter()) + " (detected)")
         }
@@ -60,9 +62,19 @@ fn filled_in(
     let model = settings.model_name();
     let is_preset = model == settings.preset.unwrap_or_default().preset().model.name;
     let usual = |name: &str| {
-        let option = options.get_arguments().find(|option| option.get_id() == name);
-        let help = option.filter(|_| name != "preset" || is_preset)?.get_help()?.to_string();
-        Some(help.split_once("[default: ")?.1.trim_end_matches(']').to_owned())
+        let option = options
+            .get_arguments()
+            .find(|option| option.get_id() == name);
+        let help = option
+            .filter(|_| name != "preset" || is_preset)?
+            .get_help()?
+            .to_string();
+        Some(
+            help.split_once("[default: ")?
+                .1
+                .trim_end_matches(']')
+                .to_owned(),
+        )
     };
     let text = |name: &str, value: &Value| match text_of(value, paths) {
         _ if name == "model" => model_name(model).into(),
@@ -70,7 +82,11 @@ fn filled_in(
         text => text,
     };
     let mut values = settings.in_effect();
-    values.retain(|name, _| options.get_arguments().any(|option| option.get_id() == name));
+    values.retain(|name, _| {
+        options
+            .get_arguments()
+            .any(|option| option.get_id() == name)
+    });
     (values.iter())
         .map(|(name, value)| (name.clone(), text(name, value)))
         .collect()

@@ -4,6 +4,7 @@ use sensedrift_analysis::findings::PairDrift;
 use sensedrift_analysis::findings::{
     Caution, Contrast, Figures, Pair, Sense, UseResult, WordResult,
 };
+use sensedrift_analysis::word::Place;
 use sensedrift_corpus::{ByteSpan, Document, Origin, Passage, Period, Sample, Skipped, Use, Word};
 use sensedrift_pipeline::result::{Comparison, Run};
 use sensedrift_pipeline::settings::{Settings, SpaceKind};
@@ -61,7 +62,7 @@ fn invented(words: usize, senses: &[[u64; 2]]) -> Comparison {
             }));
         }
         result.senses.push(Sense {
-            counts: counts.to_vec(),
+            name: (sense + 1).to_string(),
             context_words: vec![format!("near{sense}")],
             ..Sense::default()
         });
@@ -78,6 +79,12 @@ fn invented(words: usize, senses: &[[u64; 2]]) -> Comparison {
         ..Contrast::of_pair([0, 1], [0, 0])
     }];
     result.take_overall_from_pairs();
+    let place = |passage: &Passage| Place {
+        period: passage.document,
+        unit: passage.document.into(),
+        ..Place::default()
+    };
+    result.count_shares(&Vec::from_iter(sample.passages.iter().map(place)), 2, 0);
     sample.words = (0..words)
         .map(|index| Word {
             name: format!("w{index}"),
@@ -138,11 +145,11 @@ fn story(senses: &[[u64; 2]], adjust: impl Fn(&mut Contrast)) -> String {
 fn the_story_follows_the_senses() {
     assert_eq!(
         story(&[[10, 4], [0, 6]], |pair| pair.gained = vec![1]),
-        "gained a sense: sense 2 (near “near1”) rose from 0% to 60% of its uses, while sense 1 (near “near0”) fell from 100% to 40%."
+        "gained a sense: sense 2 (near near1) rose from 0% to 60% of its uses, while sense 1 (near near0) fell from 100% to 40%."
     );
     assert!(
         story(&[[4, 10], [6, 0]], |pair| pair.lost = vec![1])
-            .starts_with("lost a sense: sense 2 (near “near1”) fell from 60% to 0%")
+            .starts_with("lost a sense: sense 2 (near near1) fell from 60% to 0%")
     );
     assert!(story(&[[8, 2], [2, 8]], |_| ()).starts_with("shifted between its senses: sense 2"));
     assert!(story(&[[10, 10]], |_| ()).starts_with("came to be used in different contexts"));
@@ -188,7 +195,8 @@ fn text_that_packs_badly_still_keeps_to_the_limit() {
     for word_use in sample.words.iter_mut().flat_map(|word| &mut word.uses) {
         let mut passage = sample.passages[word_use.passage as usize].clone();
         word_use.passage = sample.passages.len() as u32;
-        let noise = |seed| xxhash_rust::xxh3::xxh3_64_with_seed(&word_use.passage.to_le_bytes(), seed);
+        let noise =
+            |seed| xxhash_rust::xxh3::xxh3_64_with_seed(&word_use.passage.to_le_bytes(), seed);
         let noise: Vec<u8> = (0..40).flat_map(|seed| noise(seed).to_le_bytes()).collect();
         passage.text = format!("word {}", BASE64_STANDARD.encode(noise));
         sample.passages.push(passage);
@@ -225,9 +233,15 @@ fn no_folder_is_named() {
         examples,
     }];
     let html = page(&comparison).unwrap();
-    assert!(!html.contains("application/zlib\" id"), "all is in plain sight");
+    assert!(
+        !html.contains("application/zlib\" id"),
+        "all is in plain sight"
+    );
     assert!(!html.contains("ada/"));
-    assert_eq!(element(&html, "passages-0")["documents"][0]["source"], "texts/0.txt");
+    assert_eq!(
+        element(&html, "passages-0")["documents"][0]["source"],
+        "texts/0.txt"
+    );
     assert_eq!(
         element(&html, "overview")["skipped"][0]["examples"][1],
         "x in words.txt"

@@ -54,14 +54,18 @@ impl Uses {
         let mut uses = Self::default();
         for &index in kept {
             let (word_use, found) = (&word.uses[index], result.uses[index]);
-            let (text, document) = (&sample.passage_of(word_use).text, sample.document_of(word_use));
+            let (text, document) = (
+                &sample.passage_of(word_use).text,
+                sample.document_of(word_use),
+            );
             let start = units(&text[..word_use.span.start as usize]);
             let [before, length, after] = sentence(sample, word_use).map(|part| units(&part));
             let own = [start - before, start + length + after];
             // Without its folders an identifier is not known again, but its sentence still is.
             let identifier = sample.identifier_of(word, word_use);
             let name = material.paths.hide(&document.name);
-            uses.identifier.push(identifier.replace(&document.name, name));
+            uses.identifier
+                .push(identifier.replace(&document.name, name));
             uses.index.push(index);
             uses.passage.push(passages.number_of(word_use));
             uses.start.push(start);
@@ -70,7 +74,8 @@ impl Uses {
             uses.sense.push(found.map(|found| found.sense));
             uses.branch.push(found.map_or(1, |found| found.branch));
             let confidence = found.and_then(|found| found.confidence);
-            uses.confidence.push(confidence.map(|value| rounded(value, 1e2)));
+            uses.confidence
+                .push(confidence.map(|value| rounded(value, 1e2)));
             let [x, y] = found.map_or([0.0; 2], |found| found.place);
             uses.x.push(rounded(x, 1e3));
             uses.y.push(rounded(y, 1e3));

@@ -15,6 +15,9 @@ pub(super) fn confidences(
     clusters: &[u32],
     calibration: &Calibration,
 ) -> Vec<f32> {
+    if senses.is_empty() {
+        return Vec::new();
+    }
     let cells = number_labels(senses.iter().zip(clusters));
     let sense_of: Vec<u32> = first_rows(&cells).map(|row| senses[row]).collect();
     let (means, sizes) = word.vectors.group_means(&cells);

@@ -88,7 +88,11 @@ fn commonest_first(senses: &[u32]) -> Vec<u32> {
     let mut counts = vec![0; cluster_count(senses)];
     senses.iter().for_each(|&sense| counts[sense as usize] += 1);
     let order = by_falling_size(&counts);
-    let rank = |&sense: &u32| order.iter().take_while(move |&&other| other != sense as usize);
+    let rank = |&sense: &u32| {
+        order
+            .iter()
+            .take_while(move |&&other| other != sense as usize)
+    };
     senses
         .iter()
         .map(|sense| rank(sense).count() as u32)
