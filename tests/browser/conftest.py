@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from invented import write_corpus
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 PROGRAM = os.environ.get("SENSEDRIFT_BIN", Path(__file__).parents[2] / "target/release/sensedrift")
 # Its figures mean nothing, but some pages only have to show them.
@@ -17,6 +17,8 @@ BROWSERS = {
     "chromium": shutil.which("chromium"),
     "firefox": shutil.which("firefox-esr") or shutil.which("firefox"),
 }
+# Only a failing test waits this long.
+PATIENCE_MS = 15_000
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 DICTIONARY = """word\tsense\tgloss\texample
 mouse\trodent\ta small furry animal with a long tail\tThe cat chased a mouse through the barn.
@@ -135,7 +137,8 @@ def window(request, playwright, downloads):
         is_root = hasattr(os, "geteuid") and os.geteuid() == 0
         browser = playwright.chromium.launch(chromium_sandbox=not is_root, args=OFFLINE, **options)
     page = browser.new_page(accept_downloads=True)
-    page.set_default_timeout(10_000)
+    page.set_default_timeout(PATIENCE_MS)
+    expect.set_options(timeout=PATIENCE_MS)
     faults = []
     page.on("console", lambda message: faults.append(message.text))
     page.on("pageerror", lambda error: faults.append(str(error)))
@@ -163,8 +166,11 @@ def visit(page):
     """Opens a page, and waits until it is drawn."""
 
     def go(path, address=""):
+        # Within one file only the address would change, and the last page would pass for the new.
+        if page.url.startswith(path.as_uri()):
+            page.goto("about:blank")
         page.goto(path.as_uri() + address)
-        page.wait_for_function("document.querySelector('main:not([aria-busy]) h1')")
+        page.locator("main:not([aria-busy]) h1").wait_for()
 
     return go
 

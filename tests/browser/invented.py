@@ -8,10 +8,10 @@ CLOSER = "</script><!--<script>"
 FORMULA = "=HYPERLINK(1)"
 HEBREW = "ספר"
 WORDS = ["mouse", "river", "bread", HEBREW, MARKUP, FORMULA, "zeppelin", "alike", "blog"]
-# Windows allows no angle brackets in a file's name.
 # It starts like a formula, and has quotes and a character beyond U+FFFF before its target.
 AWKWARD = '-- "Look" \U0001f42d, said Zoë of the'
 LONG = "and the light lay long on the water " * 8
+# Windows allows no angle brackets in a file's name.
 FILE_NAME = "=1+1 &amp; {year}.txt"
 
 ANIMAL = [
@@ -70,7 +70,10 @@ def write_corpus(folder):
     (folder / "regions.csv").write_text("\n".join(regions), encoding="utf-8")
     # Four uses, of which two are the same sentence.
     alike = [f"The {thing} look alike." for thing in ["twins", "twins", "houses", "days"]]
-    (texts / "1903 notes.txt").write_text("\n\n".join(alike), encoding="utf-8")
+    (texts / "notes 1903.txt").write_text("\n\n".join(alike), encoding="utf-8")
+    # A word counts as new only if it is in enough documents.
+    for year in range(2000, 2006):
+        (texts / f"diary {year}.txt").write_text(f"I began a blog in {year}.", encoding="utf-8")
     (texts / "undated.txt").write_text("This file has no date.", encoding="utf-8")
     listed = [f"{word}: slice" if word == MARKUP else word for word in WORDS]
     (folder / "words.txt").write_text("\n".join(listed), encoding="utf-8")

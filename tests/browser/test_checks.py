@@ -18,7 +18,7 @@ def test_the_methods_count_what_was_scored_and_excluded(page, visit, discovered)
     scored = sum(bool(row["score"]) for row in words)
     assert scored < len(words)
     methods = page.locator(".methods").inner_text()
-    assert f"We scored {scored} words; the other {len(words) - scored} " in methods
+    assert f"We scored {scored} words; {len(words) - scored} more " in methods
     assert all(kind in methods for kind in ["function words", "names", "too rare"])
 
 

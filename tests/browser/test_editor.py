@@ -17,8 +17,10 @@ def names(page):
     return page.get_by_label("Name", exact=True).evaluate_all("all => all.map(one => one.value)")
 
 
-def rename(page, number, name):
-    card(page, number).get_by_label("Name", exact=True).fill(name)
+def rename(page, number, text, field="Name"):
+    # Firefox reports no change to a field that was filled without keys.
+    card(page, number).get_by_label(field, exact=True).select_text()
+    page.keyboard.type(text)
     page.keyboard.press("Enter")
 
 
@@ -48,7 +50,7 @@ def test_a_run_follows_the_saved_edits(page, visit, report, save, sensedrift, co
     visit(report, "#word=mouse&edit=senses")
     card(page, 0).get_by_role("button", name="Split").click()
     rename(page, 0, "=first")
-    card(page, 0).get_by_label("Gloss").fill('"a" gloss')
+    rename(page, 0, '"a" gloss', "Gloss")
     visit(report, "#word=river&edit=senses&text=light")
     choose(page, "Move the matching uses to", "A new sense")
     page.reload()

@@ -24,7 +24,7 @@ def test_the_time_line_and_the_ranking_follow_the_table_of_words(page, visit, ov
     changed = [row for row in written if row["changed"] == "1"]
     scored = [row for row in written if row["score"]]
     expect(page.locator(".lede")).to_contain_text(f"{len(changed)} of {len(scored)} words changed")
-    assert ranked_words(page).all_inner_texts() == [row["word"] for row in written]
+    assert ranked_words(page).all_inner_texts() == [row["word"].strip() for row in written]
 
     saved = csv_rows(save(csv_button(section(page, "Ranking"))))[0]
     for title, column in [("Score", "score"), ("95% interval to", "score_high"), ("When", "when")]:
@@ -37,6 +37,16 @@ def test_the_time_line_and_the_ranking_follow_the_table_of_words(page, visit, ov
     )
     line.locator("a", has_text="mouse").click()
     expect(page.get_by_role("heading", level=1)).to_have_text("mouse Changed")
+
+
+def test_a_new_word_is_listed_with_its_year_and_all_its_uses(page, visit, over_time, save):
+    visit(over_time)
+    [written] = [row for row in tsv_rows(over_time.with_name("words.tsv")) if row["appeared"]]
+    [row] = csv_rows(save(csv_button(section(page, "1 word appeared or vanished"))))
+    assert (row["Word"], row["When"], row["Shape"]) == ("blog", written["appeared"], "appeared")
+    assert (row["Uses in 1950-1955"], row["Uses in 2000-2005"]) == ("0", "42")
+    ranked = section(page, "Ranking").locator("tr", has_text="blog")
+    expect(ranked.locator("td.uses")).to_have_text(written["n"])
 
 
 def test_the_small_figures_have_axes_and_a_legend(page, visit, over_time):

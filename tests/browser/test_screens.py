@@ -6,9 +6,10 @@ from playwright.sync_api import expect
 
 PHONE = {"width": 390, "height": 800}
 # Wide content must scroll within its own frame, and say so.
-CUT_OFF = """() => [...document.querySelectorAll('.scroll')]
+NOTHING_IS_CUT_OFF = """() => [...document.querySelectorAll('.scroll')]
     .filter(frame => frame.scrollWidth > frame.clientWidth + 1 && frame.previousSibling.hidden)
     .length + Number(document.documentElement.scrollWidth > innerWidth) === 0"""
+UNFOLD = "() => document.querySelectorAll('details').forEach(part => part.open = true)"
 # Firefox's driver cannot emulate print, so the rules for print are applied to the screen.
 AS_PRINTED = """() => [...document.styleSheets[0].cssRules].filter(rule => rule.media)
     .forEach(({media}) => media.mediaText = media.mediaText === 'print' ? 'all' : 'not all')"""
@@ -40,7 +41,14 @@ def test_nothing_is_cut_off_on_a_phone(page, visit, request, name, addresses):
     page.set_viewport_size(PHONE)
     for address in addresses:
         visit(request.getfixturevalue(name), address)
-        page.wait_for_function(CUT_OFF)
+        page.evaluate(UNFOLD)
+        page.wait_for_function(NOTHING_IS_CUT_OFF)
+
+
+def test_the_ranking_fits_a_laptop(page, visit, over_time):
+    visit(over_time)
+    frame = page.locator('.scroll:has(table[aria-label="ranking"])')
+    assert frame.evaluate("frame => frame.scrollWidth - frame.clientWidth") == 0
 
 
 def test_print_names_the_periods_and_the_filter(page, visit, report):

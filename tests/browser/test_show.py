@@ -11,7 +11,7 @@ def test_ranking(sensedrift, report):
 def test_senses_and_examples(sensedrift, report):
     printed = sensedrift("show", report.parent, "MOUSE")
     assert printed.startswith("Between 1900-1949 and 2000-2049, “mouse” gained")
-    assert ", gained), near: " in printed
+    assert ", gained)\n" in printed and "  near: " in printed
     assert 0 < printed.count("«mouse»") < 48
 
 

@@ -99,15 +99,18 @@ def test_arrows_go_to_the_nearest_dot_in_their_direction(page, visit, report, sa
     dots = drawn.locator('[aria-label="dot"] > *').evaluate_all(DOTS)
     drawn.get_by_role("application").press("ArrowRight")
     moves = set()
-    for key, axis, sign in [("Up", 1, -1), ("Down", 1, 1), ("Left", 0, -1), ("Right", 0, 1)] * 2:
+    up, down, left, right = ("Up", 1, -1), ("Down", 1, 1), ("Left", 0, -1), ("Right", 0, 1)
+    # Wherever it starts, there is a dot on the way back.
+    for key, axis, sign in [up, down, up, left, right, left]:
         start = drawn.locator(".ring").evaluate(RING)
         page.keyboard.press(f"Arrow{key}")
         end = drawn.locator(".ring").evaluate(RING)
         offsets = [[dot[0] - start[0], dot[1] - start[1]] for dot in dots]
         ahead = [math.hypot(*to) for to in offsets if sign * to[axis] > abs(to[1 - axis]) + 0.01]
         if ahead:
+            assert 0 < math.dist(start, end) <= min(ahead) + 0.01
+        if end != start:
             assert sign * (end[axis] - start[axis]) > 0
-            assert math.dist(start, end) <= min(ahead) + 0.01
             moves.add(key)
     assert len(moves) == 4
 

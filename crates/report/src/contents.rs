@@ -14,8 +14,10 @@ use crate::paths::Paths;
 use crate::uses::{self, Uses};
 
 const WORDS_IN_BLOCK: usize = 8;
-/// The bytes of JSON that a byte of a block holds: a little more than prose allows.
-const PACKING: f64 = 3.0;
+/// With more words than this even small blocks are packed, as they add up.
+const PLAIN_WORDS: usize = 100;
+/// The bytes of JSON that a byte of a block holds. It errs high, as the plan only ever shrinks.
+const PACKING: f64 = 6.0;
 
 /// Where the script finds things.
 #[derive(Serialize)]
@@ -141,10 +143,14 @@ fn word_blocks(material: &Material, summaries: &[Summary], coverage: Coverage) -
         let uses = Uses::new(material, summary.word, kept, &passages);
         format!("[{},{}]", summary.json, page::json(&uses))
     };
+    let block = match kept.len() {
+        ..=PLAIN_WORDS => page::block,
+        _ => page::packed,
+    };
     let words = kept.par_chunks(WORDS_IN_BLOCK).enumerate();
     let words = words.map(|(number, words)| {
         let entries: Vec<String> = words.iter().map(entry).collect();
-        page::block(
+        block(
             &format!("words-{number}"),
             &format!("[{}]", entries.join(",")),
         )

@@ -54,10 +54,12 @@ pub(crate) struct Entry<'a> {
 
 #[derive(Serialize)]
 struct BriefSense<'a> {
+    name: &'a str,
     caption: String,
     source: SenseSource,
     uses: u64,
     share: (f64, String),
+    like: &'a [String],
     near: &'a [String],
     example: Option<Quote<'a>>,
 }
@@ -138,10 +140,12 @@ fn brief_senses<'a>(material: &Material<'a>, row: Ranked<'a>, quotes: bool) -> V
         let (uses, share) = (sense.uses_in(&all), row.found.share(number, &all));
         let typical = sense.typical.first().filter(|_| is_lacking && quotes);
         (uses > 0 && (is_lacking || comparison.run.senses_only)).then(|| BriefSense {
+            name: &sense.name,
             caption: caption(comparison, row.word, number),
             source: sense.source,
             uses,
             share: (short(share), percent(share)),
+            like: if is_lacking { &sense.synonyms } else { &[] },
             near: if is_lacking {
                 &sense.context_words
             } else {

@@ -109,7 +109,7 @@ fn material(comparison: &Comparison) -> String {
         _ if run.senses_only => String::new(),
         0 => format!(" All {} could be scored.", whole(scored)),
         rest => format!(
-            " We scored {}; the other {} had too few uses.",
+            " We scored {}; {} more had too few uses.",
             counted(scored, "word"),
             whole(rest)
         ),
@@ -352,7 +352,7 @@ fn verdicts(Comparison { run, words, .. }: &Comparison) -> String {
     let threshold = if low == high {
         low
     } else {
-        format!("{low} to {high}, by the time between the sides")
+        format!("{low} to {high}, depending on the time between the sides")
     };
     let measured = run.pairs[0].drift.map_or(0, |drift| drift.words as u64);
     let dating = match words.iter().any(|word| word.date.is_some()) {
@@ -369,7 +369,7 @@ fn verdicts(Comparison { run, words, .. }: &Comparison) -> String {
     };
     format!(
         "A word counts as changed if its Benjamini–Hochberg q-value is at most {FALSE_DISCOVERY_RATE} and its score \
-         exceeds {threshold}, a threshold set above the drift of {} in the same texts.{dating}{context}",
+         exceeds a threshold ({threshold}) set above the drift of {} in the same texts.{dating}{context}",
         counted(measured, "ordinary word"),
     )
 }

@@ -32,8 +32,8 @@ const MODULES: &[&str] = &[
     include_str!("web/table.js"),
     include_str!("web/figure.js"),
     include_str!("web/pointing.js"),
-    include_str!("web/periods.js"),
     include_str!("web/time-axis.js"),
+    include_str!("web/periods.js"),
     include_str!("web/score-figures.js"),
     include_str!("web/glyphs.js"),
     include_str!("web/columns.js"),
@@ -78,11 +78,16 @@ pub(crate) fn plain(id: &str, json: &str) -> String {
     format!("<script type=\"application/json\" id=\"{id}\">{safe}</script>\n")
 }
 
-/// An element with JSON that is read on demand, and so may be deflated and in Base64.
+/// An element with JSON that is read on demand, and so may be packed.
 pub(crate) fn block(id: &str, json: &str) -> String {
-    if json.len() <= PLAIN_BYTES {
-        return plain(id, json);
+    match json.len() {
+        ..=PLAIN_BYTES => plain(id, json),
+        _ => packed(id, json),
     }
+}
+
+/// An element with JSON that is deflated and in Base64.
+pub(crate) fn packed(id: &str, json: &str) -> String {
     let mut deflating = ZlibEncoder::new(Vec::new(), Compression::default());
     let deflated = (deflating.write_all(json.as_bytes()))
         .and_then(|()| deflating.finish())

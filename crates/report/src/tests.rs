@@ -156,6 +156,19 @@ fn the_story_follows_the_senses() {
 }
 
 #[test]
+fn the_story_names_every_gained_sense_and_the_largest_fall() {
+    let told = story(&[[6, 4], [14, 2], [0, 8], [0, 6]], |pair| pair.gained = vec![2, 3]);
+    for part in [
+        "gained 2 senses",
+        "sense 3 (near near2) rose",
+        "sense 4 (near near3) rose",
+        "sense 2 (near near1) fell from 70% to 10%",
+    ] {
+        assert!(told.contains(part), "{told}");
+    }
+}
+
+#[test]
 fn the_story_says_why_a_word_did_not_change() {
     let unchanged = |q| {
         story(&[[5, 5]], |pair| {
@@ -253,7 +266,7 @@ fn the_methods_follow_the_settings() {
     let mut comparison = invented(2, &[[3, 3]]);
     let default = paragraph(&comparison);
     assert!(default.contains("FacebookAI/xlm-roberta-base") && default.contains("SemCor"));
-    assert!(default.contains("the 12 uses supplied") && default.contains("exceeds 0.25"));
+    assert!(default.contains("the 12 uses supplied") && default.contains("a threshold (0.25)"));
 
     let settings = &mut comparison.run.settings;
     (settings.space, settings.layers) = (Some(SpaceKind::Raw), "12".parse().ok());

@@ -24,7 +24,8 @@ export function memoised(make) {
 export const block = memoised(async (id) => {
   await pageIsRead;
   const element = document.getElementById(id);
-  if (!element) throw new Error("the file is cut short");
+  // A line break follows every whole block.
+  if (!element?.nextSibling) throw new Error("the file is cut short");
   if (element.getAttribute("type") === "application/json") return stored(id);
   const text = atob(element.textContent ?? "");
   const bytes = new Uint8Array(text.length);

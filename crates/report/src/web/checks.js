@@ -67,7 +67,7 @@ function driftCheck() {
       "Words picked from the same texts were also compared, to learn how much difference topic and style make ",
       "by themselves. The grey band in the figures reaches up to the score that a change needs.",
     ),
-    table({ name: "drift", rows: report.pairs, columns }).element,
+    table({ name: "drift", rows: report.pairs, columns, page: 10 }).element,
   ];
 }
 

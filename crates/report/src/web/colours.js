@@ -24,18 +24,21 @@ const GROUPS =
 export const groupSwatch = (label, index) => ({
   label,
   colour: GROUPS[index % GROUPS.length],
-  symbol: d3.symbolsFill[[0, 5, 3, 2, 1, 4, 6][index % 7]],
+  // No triangle, which marks a first attestation.
+  symbol: d3.symbolsFill[[0, 3, 2, 1, 4, 6][index % 6]],
 });
 
 /**
  * From light to dark as time passes.
  * @param {Period[]} periods
  */
-export const periodSwatches = (periods) =>
-  periods.map(({ label }, index) => ({
+export function periodSwatches(periods) {
+  const shade = d3.scaleLinear([0, periods.length - 1], [periods.length > 4 ? 0.92 : 0.74, 0.04]);
+  return periods.map(({ label }, index) => ({
     ...groupSwatch(label, index),
-    colour: d3.interpolateViridis(0.74 - (0.7 * index) / Math.max(1, periods.length - 1)),
+    colour: d3.interpolateViridis(shade(index)),
   }));
+}
 
 /** @param {{figures: Figures}} row */
 export const verdictColour = (row) => (row.figures.changed ? CHANGED : UNCHANGED);

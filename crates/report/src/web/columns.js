@@ -3,7 +3,7 @@
 import { wordLink } from "./address.js";
 import { report } from "./data.js";
 import { bdi, h, muted } from "./dom.js";
-import { commas, howOf, shortened, sidesName, whenOf, whole } from "./format.js";
+import { commas, howOf, shortened, sidesName, whenOf, whole, yearsOf } from "./format.js";
 import { curveAxis, curveGlyph, intervalAxis, intervalGlyph } from "./glyphs.js";
 import { isTested, scoreText, unchangedName } from "./score-figures.js";
 import { numberColumn } from "./table.js";
@@ -33,6 +33,15 @@ export const PERIODS_COLUMN = {
   style: "periods bare full",
 };
 
+/**
+ * Over many periods, only a score parts a word's uses into an older and a newer side.
+ * @param {Row} row
+ */
+const hasSides = (row) => row.figures !== null || row !== row.word.main || report.periods.length < 3;
+
+/** @param {Row} row */
+const usesOfRow = (row) => (hasSides(row) ? row.uses[0] + row.uses[1] : Number(row.named.n));
+
 /** @returns {Column<Row>[]} */
 export const scoreColumns = () => [
   { title: "Verdict", cell: verdictTag, key: verdictOf, style: "bare" },
@@ -52,20 +61,25 @@ export const scoreColumns = () => [
   },
   {
     title: "Uses",
-    cell: ({ uses }) => uses.map((count) => whole(count)).join(" / "),
-    key: ({ uses }) => uses[0] + uses[1],
+    cell: (row) => (hasSides(row) ? row.uses : [usesOfRow(row)]).map((count) => whole(count)).join(" / "),
+    key: usesOfRow,
     saved: [
-      ["Uses before", ({ uses }) => uses[0]],
-      ["Uses after", ({ uses }) => uses[1]],
+      ["Uses before", (row) => (hasSides(row) ? row.uses[0] : null)],
+      ["Uses after", (row) => (hasSides(row) ? row.uses[1] : null)],
+      ["Uses", usesOfRow],
     ],
-    style: "number",
+    style: "number uses",
   },
 ];
 
-/** @type {Column<Row>} */
+/** @type {Column<{date: Dating | null}>} */
 export const WHEN_COLUMN = {
   title: "When",
-  cell: ({ date }) => date && [whenOf(date), " ", h("small", {}, howOf(date))],
+  cell: ({ date }) =>
+    date &&
+    [whenOf(date), ...(date.shape ? [date.shape, yearsOf(date)] : [howOf(date)])].map((text, index) =>
+      index ? [" ", h("small", {}, text)] : text,
+    ),
   key: ({ date }) => date?.year,
   saved: [
     ["When", ({ date }) => date?.year],
@@ -103,8 +117,8 @@ export function moveLines({ trend: [rose, fell] = [null, null] }) {
       "div",
       { class: "move" },
       h("span", { class: "direction" }, direction),
+      move.shares && [h("b", {}, move.shares.join("\u00a0→\u00a0")), " "],
       bdi(subjectOf(move)),
-      move.shares && [" ", muted(move.shares.join("\u00a0→\u00a0"))],
     );
   return [line("more ", rose), line("less ", fell)];
 }

@@ -77,7 +77,7 @@ export function neighboursSection(word, { neighbours }) {
       const [name, cosine] = list[rank];
       const known = byName.get(name);
       return [
-        h(periodsWith.get(name) === 1 ? "mark" : "span", {}, known ? wordLink(known) : bdi(name)),
+        h(periodsWith.get(name) === 1 ? "b" : "span", {}, known ? wordLink(known) : bdi(name)),
         " ",
         muted(twoPlaces(cosine)),
       ];
@@ -94,7 +94,7 @@ export function neighboursSection(word, { neighbours }) {
     section(
       "Nearest words",
       hint(
-        "The words whose vectors lie nearest in each period, with their cosines. Those of one period alone are marked.",
+        "The words whose vectors lie nearest in each period, with their cosines. Those of one period alone are in bold.",
       ),
       h(
         "div",

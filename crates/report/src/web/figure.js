@@ -119,9 +119,10 @@ export function heading(text, width, weight = "bold") {
     if (1.1 * textWidth(longer) > width && lines.at(-1)) lines.push(word);
     else lines[lines.length - 1] = longer;
   }
-  const svg = drawing(width, 16 * lines.length + 4);
+  const top = weight === "bold" ? 8 : 0;
+  const svg = drawing(width, top + 16 * lines.length + 4);
   const texts = svg.selectAll("text").data(lines).join("text").text(String);
-  texts.attr("y", (_, line) => 16 * line + 14).attr("font-weight", weight);
+  texts.attr("y", (_, line) => top + 16 * line + 14).attr("font-weight", weight);
   texts.attr("fill", weight === "bold" ? INK : MUTED);
   return nodeOf(svg);
 }

@@ -3,7 +3,7 @@
 export const whole = d3.format(",");
 export const twoPlaces = d3.format(".2f");
 export const percent = d3.format(".0%");
-export const rate = d3.format(",.2~r");
+export const rate = d3.format(",.3~r");
 
 /** @param {number} value */
 export const probability = (value) => (value < 0.001 ? "< 0.001" : value.toFixed(3));

@@ -22,12 +22,14 @@ export function lacksSection() {
     { ...numberColumn("Share", ({ sense }) => sense.share[0]), cell: ({ sense }) => sense.share[1] },
     {
       title: "New sense",
-      cell: ({ sense: { caption, near } }) => [
-        bdi(caption),
-        near.length > 0 && h("div", {}, muted("near ", commas(near))),
+      cell: ({ sense: { name, like, near } }) => [
+        h("b", {}, bdi(name)),
+        like.length > 0 && [muted(" like "), commas(like)],
+        near.length > 0 && h("div", {}, muted("near "), commas(near)),
       ],
       saved: [
-        ["New sense", ({ sense }) => sense.caption],
+        ["New sense", ({ sense }) => sense.name],
+        ["Like", ({ sense }) => sense.like.join(", ")],
         ["Near", ({ sense }) => sense.near.join(", ")],
       ],
       style: "gist bare full",
@@ -76,9 +78,9 @@ export function inventoryTable() {
     columns: [
       WORD_COLUMN,
       numberColumn("Uses", ({ word }) => Number(word.main.named.n)),
-      numberColumn("Senses found", ({ found }) => found.length),
+      numberColumn("Found", ({ found }) => found.length),
       hasDictionary && numberColumn("New", ({ word }) => newSensesOf(word).length),
-      hasDictionary && numberColumn("Not found", ({ word }) => unfound(word)),
+      hasDictionary && numberColumn("Yours not found", ({ word }) => unfound(word)),
       {
         title: "Senses",
         cell: ({ word, found }) => [

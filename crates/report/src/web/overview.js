@@ -6,7 +6,7 @@ import { isOfPair, isScored, pairInView, pairRows, report } from "./data.js";
 import { bdi, controls, h, hint, listed, notice, section } from "./dom.js";
 import { counted, whole } from "./format.js";
 import { inventoryTable, lacksSection, newSensesOf } from "./inventory.js";
-import { periodChoice, spanInView } from "./periods.js";
+import { periodChoice, spanTitle } from "./periods.js";
 import { rankingTable } from "./ranking.js";
 import { scatterFigure, topWordsFigure } from "./score-figures.js";
 import { draftsNotice } from "./senses-file.js";
@@ -76,7 +76,7 @@ async function changeOverview() {
   const scores =
     scored.length > 0 && h("div", { class: "halves" }, topWordsFigure(scored), scatterFigure(scored));
   return [
-    h("h1", {}, `Change of meaning ${spanInView()}`),
+    h("h1", {}, `Change of meaning ${spanTitle()}`),
     h("p", { class: "lede" }, findings(rows, pair)),
     report.sampleAdvice && notice(report.sampleAdvice),
     hint(report.explanation),
@@ -91,7 +91,8 @@ async function changeOverview() {
     section("Ranking", coverageNote(), rankingTable(rows)),
     line && scores && section("Scores", scores),
     lacksSection(),
-    withoutScores(rows, !pair),
+    !pair && eventsSection(),
+    unscoredSection(rows.filter((row) => !isScored(row) && (pair || !row.word.hasEvent))),
   ];
 }
 
@@ -101,7 +102,7 @@ async function changeOverview() {
  */
 function findings(rows, pair) {
   const [scored, changed, events = 0] = pair?.tally ?? report.tally;
-  const lives = events > 0 && ` ${counted(events, "word")} appeared or vanished.`;
+  const lives = events > 0 && ` Over the same span, ${counted(events, "word")} appeared or vanished.`;
   if (!scored) return ["No word could be scored.", lives];
   if (!changed) return [`No clear change was found in the ${counted(scored, "word")} scored.`, lives];
   return [
@@ -112,35 +113,49 @@ function findings(rows, pair) {
   ];
 }
 
-/**
- * The words that appeared or vanished, and the others that have no score.
- * @param {Row[]} rows
- * @param {boolean} isWholeSpan
- */
-function withoutScores(rows, isWholeSpan) {
-  /** @param {Row} row */
-  const hasEvent = ({ word }) => isWholeSpan && word.hasEvent;
-  /** @type {(what: string, rows: Row[]) => Child} */
-  const list = (what, rows) => {
-    /** @type {(Column<Row> | false)[]} */
-    const columns = [
-      WORD_COLUMN,
-      rows.some(({ date }) => date) && WHEN_COLUMN,
-      textColumn("Note", ({ note }) => note, "gist bare full"),
-    ];
-    const title = `${counted(rows.length, "word")} ${what}`;
-    return (
-      rows.length > 0 &&
-      section(title, table({ name: `words that ${what}`, rows, columns, page: 10 }).element)
+/** The commonest first. A word that also changed has the date of its event here. */
+function eventsSection() {
+  const words = d3.sort(
+    report.words.filter(({ hasEvent }) => hasEvent),
+    ({ counts }) => -d3.sum(counts),
+  );
+  const rows = words.flatMap((word) => {
+    const dates = [word.appeared, word.vanished].flatMap((date, index) =>
+      date ? { ...date, shape: index ? "vanished" : "appeared" } : [],
     );
-  };
-  return [
-    list("appeared or vanished", rows.filter(hasEvent)),
-    list(
-      "could not be scored",
-      rows.filter((row) => !isScored(row) && !hasEvent(row)),
-    ),
+    return (dates.length ? dates : [null]).map((date) => ({ word, date }));
+  });
+  /** @type {(Column<(typeof rows)[number]> | false)[]} */
+  const columns = [
+    WORD_COLUMN,
+    rows.some(({ date }) => date) && WHEN_COLUMN,
+    {
+      ...textColumn("Uses in each period", ({ word }) => word.counts.map(whole).join(" · "), "full"),
+      key: ({ word }) => d3.sum(word.counts),
+      saved: report.periods.map(({ label }, at) => [`Uses in ${label}`, ({ word }) => word.counts[at]]),
+    },
+    rows.some(({ date }) => !date) && textColumn("Note", ({ word }) => word.main.note, "gist bare full"),
   ];
+  return (
+    rows.length > 0 &&
+    section(
+      `${counted(words.length, "word")} appeared or vanished`,
+      table({ name: "words that appeared or vanished", rows, columns, page: 10 }).element,
+    )
+  );
+}
+
+/** @param {Row[]} rows */
+function unscoredSection(rows) {
+  /** @type {Column<Row>[]} */
+  const columns = [WORD_COLUMN, textColumn("Note", ({ note }) => note, "gist bare full")];
+  return (
+    rows.length > 0 &&
+    section(
+      `${counted(rows.length, "word")} could not be scored`,
+      table({ name: "words that could not be scored", rows, columns, page: 10 }).element,
+    )
+  );
 }
 
 function coverageNote() {
@@ -170,7 +185,7 @@ function material() {
   const languages = new Intl.DisplayNames("en-GB", { type: "language" });
   /** @type {(Column<Period> | false)[]} */
   const columns = [
-    report.periods.length > 1 && textColumn("Period", ({ label }) => label, "bare full"),
+    report.periods.length > 1 && textColumn("Period", ({ label }) => label, "date"),
     textColumn("Language", ({ language }) => language && (languages.of(language) ?? language)),
     numberColumn("Documents", ({ documents }) => documents),
     numberColumn("Running words", ({ words }) => words),
@@ -190,6 +205,10 @@ function material() {
   return [
     h("p", {}, "Read from ", inputs, ". ", origin, groups, skipped),
     report.choices.map((choice) => hint(bdi(choice))),
-    h("div", { class: "narrow" }, table({ name: "periods", rows: report.periods, columns }).element),
+    h(
+      "div",
+      { class: "narrow" },
+      table({ name: "periods", rows: report.periods, columns, isGrid: true }).element,
+    ),
   ];
 }

@@ -4,6 +4,7 @@ import { addressWith, go } from "./address.js";
 import { pairInView, report } from "./data.js";
 import { choice } from "./dom.js";
 import { isolated } from "./format.js";
+import { yearRange } from "./time-axis.js";
 
 /** @param {Pair} pair */
 export const labelsOf = ({ periods }) => periods.map((period) => isolated(report.periods[period].label));
@@ -18,6 +19,13 @@ export function spanInView() {
   return names.length > 2
     ? `across ${names.length} periods, ${names[0]} to ${names.at(-1)}`
     : `between ${names.join(" and ")}`;
+}
+
+/** The span for a title: its years, where many periods' names would hide them. */
+export function spanTitle() {
+  if (pairInView() || report.periods.length < 3 || !report.isDated) return spanInView();
+  const [first, last] = yearRange().map(Math.floor);
+  return first < last ? `from ${first} to ${last}, in ${report.periods.length} periods` : spanInView();
 }
 
 /** As a saved or printed page names them. */

@@ -16,7 +16,7 @@ const PLOT_HEIGHT = 400;
 export const isTested = () => report.kind !== "types";
 
 /** @param {number} score */
-export const scoreText = (score) => (isTested() ? twoPlaces(score) : d3.format(".3~g")(score));
+export const scoreText = (score) => (isTested() ? twoPlaces(score) : d3.format(".3g")(score));
 
 export const highestScore = () => (isTested() ? 1 : report.words[0].main.figures?.score || 1);
 

@@ -44,7 +44,10 @@ function senseCard(sense, row, detail, reveal) {
         ? row.figures && sense.sides.join(" → ")
         : row.sides.map(([period]) => sense.shares[period]?.[3] ?? "–").join(" → ");
   const attested = first ? usesAt(detail, [first.index]).filter(({ date }) => date) : [];
-  const examples = usesAt(detail, typical).filter((use) => !attested.includes(use));
+  const others = usesAt(detail, typical).filter((use) => !attested.includes(use));
+  // Whole sentences are long, and the concordance has the rest.
+  const room = detail.senses.filter(({ total }) => total).length > 3 ? 2 : 3;
+  const examples = reveal ? others.slice(0, room - attested.length) : others;
   return h(
     "div",
     { class: "card", style: `--colour: ${swatch.colour}` },

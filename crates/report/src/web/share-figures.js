@@ -6,8 +6,10 @@ import { cutTo, marginFor, plot, textWidth, titled } from "./figure.js";
 import { counted, howOf, shortened } from "./format.js";
 import { gapMarks, lanesOf, yearAxis, yearRange } from "./time-axis.js";
 
-/** A share of fewer uses than this is drawn hollow. */
+/** A share of fewer uses than this is drawn hollow, and the lines to it dashed. */
 const FEW_USES = 10;
+/** Among many senses, one that never reaches this share is drawn thin. */
+const MAJOR_SHARE = 0.3;
 
 /** @typedef {{name: string, swatch: Required<Pick<Swatch, "symbol">> & Swatch, counts: number[], shares: (Share | null)[], firstYear?: number | null}} Series */
 
@@ -79,13 +81,12 @@ export function shareBars(series, width) {
 export function shareLines(series, totals, date, width, height) {
   const [marginLeft, marginRight] = [56, 16];
   const x = d3.scaleLinear(yearRange(), [marginLeft, width - marginRight]);
+  const step = Math.min(3, width / 50 / series.length);
   const points = series.flatMap(({ name, shares, counts, swatch: { colour, symbol } }, index) =>
     report.periods.map(({ year, label }, period) => {
       const [share, low, high, written] = shares[period] ?? [NaN, NaN, NaN, ""];
       // Intervals of one period would hide each other.
-      const aside = x.invert(
-        x(year ?? 0) + Math.min(3, 18 / series.length) * (index - (series.length - 1) / 2),
-      );
+      const aside = x.invert(x(year ?? 0) + step * (index - (series.length - 1) / 2));
       const title = `${name} in ${label}: ${written}, ${counts[period]} of ${counted(totals[period], "use")}`;
       return {
         index,
@@ -100,6 +101,27 @@ export function shareLines(series, totals, date, width, height) {
       };
     }),
   );
+  const known = points.filter(({ share }) => share >= 0);
+  const steps = d3.pairs(known).filter(([from, to]) => from.index === to.index);
+  const major = new Set(
+    known.flatMap(({ index, share, isThin }) => (share >= MAJOR_SHARE && !isThin ? index : [])),
+  );
+  /** @param {{index: number}} point */
+  const isMinor = ({ index }) => major.size > 0 && series.length > 3 && !major.has(index);
+  /** @param {boolean} isUnsure */
+  const links = (isUnsure) =>
+    Plot.link(
+      steps.filter(([from, to]) => (from.isThin || to.isThin) === isUnsure),
+      {
+        x1: ([from]) => from.year,
+        y1: ([from]) => from.share,
+        x2: ([, to]) => to.year,
+        y2: ([, to]) => to.share,
+        stroke: ([from]) => from.colour,
+        strokeWidth: ([from]) => (isUnsure || isMinor(from) ? 1.25 : 2.5),
+        strokeDasharray: isUnsure ? "3 3" : undefined,
+      },
+    );
   const firsts = series.flatMap(({ firstYear: year, swatch }) => (year == null ? [] : [{ ...swatch, year }]));
   const isLate = (/** @type {{year: number}} */ { year }) => x(year) > width - 50;
   const lanes = lanesOf(
@@ -131,6 +153,7 @@ export function shareLines(series, totals, date, width, height) {
     marginTop: 22,
     marginBottom: 42,
     x: yearAxis(width),
+    r: { type: "identity" },
     y: {
       ...titled("Share of the uses"),
       domain: [-strip / height, 1],
@@ -148,20 +171,18 @@ export function shareLines(series, totals, date, width, height) {
         y1: "low",
         y2: "high",
         stroke: "colour",
-        strokeOpacity: 0.45,
+        strokeOpacity: (point) => (point.isThin || isMinor(point) ? 0.25 : 0.5),
         strokeWidth: 1.5,
       }),
-      Plot.line(
-        points.filter(({ share }) => share >= 0),
-        { x: "year", y: "share", z: "index", stroke: "colour", strokeWidth: 2.25 },
-      ),
+      links(true),
+      links(false),
       Plot.dot(points, {
         x: "year",
         y: "share",
         symbol: "symbol",
         fill: ({ isThin, colour }) => (isThin ? "#fff" : colour),
         stroke: "colour",
-        r: 3.5,
+        r: (point) => (isMinor(point) ? 2 : 3.5),
         title: "title",
       }),
       Plot.dot(firsts, { x: "year", y: below, symbol: "triangle", fill: "colour", r: 4 }),

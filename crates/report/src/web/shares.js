@@ -115,11 +115,14 @@ export function groupsSection(word, detail) {
     }))
     .filter(({ totals }) => d3.sum(totals));
   if (!panels.length) return null;
+  // A group of one period has no line to draw.
+  const lasting = panels.filter(({ totals }) => totals.filter(Boolean).length > 1);
+  const shown = report.isDated && lasting.length ? lasting : panels;
   /** @param {number} width */
   const draw = (width) => {
-    const across = Math.min(panels.length === 4 ? 2 : panels.length, Math.max(1, Math.floor(width / 360)));
+    const across = Math.min(shown.length === 4 ? 2 : shown.length, Math.max(1, Math.floor(width / 360)));
     const each = Math.floor(width / across);
-    const drawn = panels.map(({ name, verdict, totals, series }) => {
+    const drawn = shown.map(({ name, verdict, totals, series }) => {
       const told = verdict ? `: ${verdictOf(verdict).toLowerCase()}` : "";
       const title = heading(`${isolated(cutTo(name, each / 2))}${told}`, each);
       const shares = report.isDated
@@ -129,8 +132,8 @@ export function groupsSection(word, detail) {
     });
     const marks = lineSwatches(
       [],
-      panels.map(({ totals }) => totals),
-      panels.some(({ verdict }) => verdict?.date),
+      shown.map(({ totals }) => totals),
+      shown.some(({ verdict }) => verdict?.date),
     );
     return report.isDated
       ? [
@@ -153,7 +156,10 @@ export function groupsSection(word, detail) {
     textColumn("When", ({ verdict }) => (verdict?.date ? whenOf(verdict.date) : "")),
     textColumn("Note", ({ verdict }) => verdict?.note ?? "", "gist bare full"),
   ];
-  const caption = h("b", {}, "The share of each sense within each group.");
+  const caption = [
+    h("b", {}, "The share of each sense within each group."),
+    shown.length < panels.length && " A group with uses in one period alone is only in the tables.",
+  ];
   return section(
     "By group",
     report.periods.length > 1 &&

@@ -117,10 +117,12 @@ interface Word extends StoredWord {
 type Source = "induced" | "given" | "new";
 
 interface BriefSense {
+  name: string;
   caption: string;
   source: Source;
   uses: number;
   share: [share: number, written: string];
+  like: string[];
   near: string[];
   example: Quote | null;
 }

@@ -121,14 +121,13 @@ function pairStory({ word, figures, note }) {
 function scoreLine(row, ranking) {
   const { word, figures, uses, date, sides } = row;
   if (!figures) return null;
-  const ends = row === word.main ? [0, report.periods.length - 1] : sides.flat();
-  const rates = ends.map((period) => word.perMillion[period] ?? NaN);
+  // A side of several periods has no one rate; the figure of frequency has them all.
+  const rates = sides.map((side) => (side.length === 1 ? (word.perMillion[side[0]] ?? NaN) : NaN));
   /** @type {(term: string, value: string, remark: string) => Child} */
   const fact = (term, value, remark) =>
     h("div", {}, h("dt", {}, term), h("dd", {}, h("b", {}, value), remark));
   const { score, score_low: low, score_high: high, threshold, q } = figures;
   const interval = low != null && high != null ? `95% interval ${twoPlaces(low)} to ${twoPlaces(high)}` : "";
-  const which = row === word.main && report.periods.length > 2 ? ", first and last period" : "";
   return h(
     "dl",
     { class: "facts" },
@@ -138,8 +137,7 @@ function scoreLine(row, ranking) {
     q != null &&
       fact("Chance (q-value)", probability(q), `a change needs ${report.falseDiscoveryRate} or less`),
     fact("Uses compared", uses.map((count) => whole(count)).join(" / "), sidesName(row)),
-    rates.every(Number.isFinite) &&
-      fact("Frequency", rates.map(rate).join(" → "), `per million words${which}`),
+    rates.every(Number.isFinite) && fact("Frequency", rates.map(rate).join(" → "), "per million words"),
     fact(
       "Rank",
       whole(ranking.indexOf(row) + 1),
@@ -192,7 +190,12 @@ function overTime(word, rows) {
       hint(
         "Each pair is tested alone, on fewer uses. A slow change can be clear over the whole span and in no single step.",
       ),
-    h("div", { class: "halves" }, scores("the one before", steps), scores("the first", sinceFirst)),
+    h(
+      "div",
+      { class: "halves" },
+      scores("the one before", steps),
+      scores("the first with enough uses", sinceFirst),
+    ),
     folded("All scores as a table", table({ name: `${word.name} scores`, rows, columns }).element),
   ];
 }
