@@ -20,12 +20,12 @@ def client():
         yield client
 
 
-def assert_same(client, folder, *inputs, **options):
+def assert_same(client, folder, *inputs, job=sensedrift.compare, **options):
     options = {"model": TINY, "no_cache": True, **options}
-    there = sensedrift.compare(*inputs, client=client, out=folder / "there", **options)
-    here = sensedrift.compare(*inputs, out=folder / "here", **options)
+    there = job(*inputs, client=client, out=folder / "there", **options)
+    here = job(*inputs, out=folder / "here", **options)
     # result.json holds the whole sample.
-    for name in ["scores.tsv", "result.json"]:
+    for name in ["result.json", *(f"{table}.tsv" for table in here.tables)]:
         assert (folder / "there" / name).read_bytes() == (folder / "here" / name).read_bytes()
     assert there.run["work"]["pieces_encoded"] == here.run["work"]["pieces_encoded"]
 
@@ -42,6 +42,25 @@ def test_gives_the_result_of_one_machine(client, words, tmp_path, monkeypatch):
 
 def test_a_frame_is_encoded_by_the_workers(client, tmp_path):
     assert_same(client, tmp_path, pd.DataFrame(dated_rows()), every=100, words=WORDS)
+
+
+@pytest.mark.parametrize("job", [sensedrift.compare, sensedrift.senses])
+def test_the_workers_follow_senses_and_groups(client, corpus, job, tmp_path):
+    names = [f"{number:02}.txt" for number in range(12)]
+    documents = {"file": names, "town": ["Leeds", "York", "Hull"] * 4}
+    pd.DataFrame(documents).to_csv(tmp_path / "towns.csv", index=False)
+    (tmp_path / "senses.csv").write_text("word,sense,gloss\nplane,flat,a surface\nplane,jet,it flies")
+    options = {
+        "metadata": tmp_path / "towns.csv",
+        "where": {"town": ["Leeds", "York"]},
+        "by": "town",
+        "balance": "town" if job is sensedrift.compare else None,
+        "exclude": ["flat plane"],
+        "senses": tmp_path / "senses.csv",
+        "detail": "fine",
+        "max_uses": "all",
+    }
+    assert_same(client, tmp_path, *corpus, job=job, words=WORDS, **options)
 
 
 @pytest.mark.parametrize("stage", [b'"Sample"', b'"Encode"'])

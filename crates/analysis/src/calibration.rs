@@ -84,7 +84,7 @@ impl Calibration {
         highest_threshold: 0.6,
         hope: 0.5,
         sense_cut: 0.06,
-        sense_gap: 0.06,
+        sense_gap: 0.08,
         new_sense_distance: 0.3,
         synonym_distance: 0.35,
         confidence_scale: 0.03,

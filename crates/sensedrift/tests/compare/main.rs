@@ -3,6 +3,7 @@
 mod cache;
 mod faults;
 mod groups;
+mod looks;
 mod meaning;
 mod own_senses;
 mod results;
