@@ -3,6 +3,7 @@
 Usage: python bench/report.py FOLDER [WORDS]
 
 FOLDER holds a result of `compare`. Its words are repeated until there are WORDS of them.
+The page is written by the example `report`, so build that first.
 """
 
 import os
@@ -11,9 +12,35 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Page, sync_playwright
+
+
+def visit(page: Page, report: Path) -> str:
+    """Each step's time on the clock, and that of the page's thread, which other work spares."""
+    session = page.context.new_cdp_session(page)
+    session.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+    def worked() -> float:
+        metrics = session.send("Performance.getMetrics")["metrics"]
+        return float(next(one["value"] for one in metrics if one["name"] == "TaskDuration"))
+
+    def timed(name: str, act: Callable[[], object], shown: str) -> str:
+        before, started = worked(), time.perf_counter()
+        act()
+        page.locator(shown).first.wait_for()
+        seconds = time.perf_counter() - started
+        return f"{name} {seconds:.2f} s (processor {worked() - before:.2f} s)"
+
+    search = page.locator("input[type=search]")
+    steps = [
+        timed("overview", lambda: page.goto(report.as_uri()), ".pointable"),
+        timed("search", lambda: search.fill("e"), ".answer .hint"),
+        timed("word", page.locator("td a.word").first.click, ".map .pointable"),
+    ]
+    return ", ".join(steps)
 
 
 def measure(report: Path) -> None:
@@ -26,14 +53,7 @@ def measure(report: Path) -> None:
         )
         for _ in range(3):
             page = browser.new_page()
-            started = time.perf_counter()
-            page.goto(report.as_uri())
-            page.locator(".pointable").wait_for()
-            drawn = time.perf_counter()
-            page.locator("td a.word").first.click()
-            page.locator(".map .pointable").wait_for()
-            opened = time.perf_counter()
-            print(f"overview drawn in {drawn - started:.2f} s, a word in {opened - drawn:.2f} s")
+            print(visit(page, report))
             page.close()
 
 

@@ -147,6 +147,7 @@ def test_a_dictionarys_report_leads_with_what_it_lacks(page, visit, dictionary):
 def test_skip_gram_shows_its_neighbours(page, visit, skip_gram, save):
     visit(skip_gram)
     assert page.get_by_text("Ordinary drift").count() == 0
+    expect(section(page, "What was compared")).to_contain_text("given as a list")
     ranked_words(page).get_by_text("mouse").click()
     saved = csv_rows(save(csv_button(section(page, "Nearest words"))))
     written = tsv_rows(skip_gram.with_name("neighbours.tsv"))

@@ -13,7 +13,7 @@ def test_it_leads_with_shares_over_time_and_by_group(page, visit, over_time, sav
     visit(over_time, "#word=mouse")
     expect(page.locator(".lede")).to_contain_text(re.compile("“mouse” gained .*rose.*fell"))
     expect(page.locator(".card", has_text="Gained").first).to_contain_text(
-        re.compile("First attestation in the sample.*200")
+        re.compile("attestation in the sample.*200")
     )
     texts = set(svg_texts(save(svg_button(page.locator("figure").first))))
     assert {"Senses of mouse", "95% interval", "First attestation", "When it changed"} <= texts
@@ -31,6 +31,12 @@ def test_it_leads_with_shares_over_time_and_by_group(page, visit, over_time, sav
         same = written[row["Sense"], row["Period"], row["Group"]]
         assert float(row["Share"]) == pytest.approx(float(same["share"]), abs=1e-4)
         assert float(row["95% interval to"]) == pytest.approx(float(same["share_high"]), abs=1e-4)
+
+
+def test_two_periods_are_named_beside_their_shares(page, visit, report, save):
+    visit(report, "#word=mouse")
+    texts = set(svg_texts(save(svg_button(figure(page, "Senses of mouse")))))
+    assert {"1900-1949", "2000-2049", "24 uses", "Year", "No texts"} <= texts
 
 
 def test_sentences_are_whole_and_have_their_source(page, visit, report, save):

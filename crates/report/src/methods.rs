@@ -11,7 +11,7 @@ use sensedrift_pipeline::type_options::TypeMethod;
 use sensedrift_pipeline::wording::{counted, isolated, whole};
 
 use crate::paths::{Paths, model_name};
-use crate::settings::{is_sampled, sample_size};
+use crate::settings::{is_sampled, origin, sample_size};
 
 /// What a newcomer needs to know before the first figure.
 pub(crate) fn explanation(run: &Run) -> &'static str {
@@ -71,7 +71,10 @@ fn enumerated(items: impl IntoIterator<Item = String>) -> String {
 fn material(comparison: &Comparison) -> String {
     let Comparison { run, sample, .. } = comparison;
     let words = counted(sample.words.len() as u64, "word");
-    let words = match run.origin {
+    let words = match origin(run) {
+        Origin::Discovery if run.method.is_some() => {
+            format!("the {words} that were frequent enough")
+        }
         Origin::Discovery if run.senses_only => {
             format!("the {words} with at least {} uses", sample.min_uses)
         }
@@ -215,7 +218,8 @@ fn type_based(run: &Run, method: TypeMethod) -> String {
         Labelling::Top(count) => format!("is among the {count} highest"),
         Labelling::Threshold(value) => format!("exceeds {value}"),
         Labelling::Deviations(times) => {
-            format!("exceeds the mean of {among} by {times} times their standard deviation")
+            let plural = if times == 1.0 { "" } else { "s" };
+            format!("exceeds the mean of {among} by {times} standard deviation{plural}")
         }
     };
     let needed = (options.min_count as usize).max(run.settings.read.min_uses.unwrap_or(0));

@@ -96,7 +96,7 @@ impl<'a> Overview<'a> {
             },
             explanation: methods::explanation(run),
             inputs: run.inputs.iter().map(|input| paths.hide(input)).collect(),
-            origin: run.origin,
+            origin: settings::origin(run),
             periods: dated_periods(material),
             groups: sample.groups.iter().map(|group| &*group.name).collect(),
             pairs: tallied_pairs(comparison),

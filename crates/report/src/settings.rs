@@ -8,6 +8,15 @@ use serde_json::Value;
 
 use crate::paths::{Paths, model_name};
 
+/// How the words were chosen. A type-based method draws no sample that could say so.
+pub(crate) fn origin(run: &Run) -> Origin {
+    match run.method {
+        None => run.origin,
+        Some(_) if run.settings.read.words.is_empty() => Origin::Discovery,
+        Some(_) => Origin::WordList,
+    }
+}
+
 /// The most uses that a word has in a period, if there is a limit.
 pub(crate) fn sample_size(run: &Run) -> Option<usize> {
     let read = &run.settings.read;
@@ -33,7 +42,7 @@ pub(crate) fn of_run(run: &Run, min_uses: Option<usize>, paths: &Paths) -> Vec<(
         "max_uses" => Some(sample_size(run).map_or("all".into(), |size| size.to_string())),
         "min_uses" if run.method.is_some() => Some("none".into()),
         "min_uses" => Some(min_uses?.to_string()),
-        "words" if run.origin == Origin::UseTables => Some("all in the tables".into()),
+        "words" if origin(run) == Origin::UseTables => Some("all in the tables".into()),
         "lang" => {
             let mut codes: Vec<_> = periods()
                 .filter_map(|period| period.language.clone())

@@ -157,7 +157,9 @@ fn the_story_follows_the_senses() {
 
 #[test]
 fn the_story_names_every_gained_sense_and_the_largest_fall() {
-    let told = story(&[[6, 4], [14, 2], [0, 8], [0, 6]], |pair| pair.gained = vec![2, 3]);
+    let told = story(&[[6, 4], [14, 2], [0, 8], [0, 6]], |pair| {
+        pair.gained = vec![2, 3]
+    });
     for part in [
         "gained 2 senses",
         "sense 3 (near near2) rose",

@@ -37,6 +37,8 @@ export async function whyAbsent(query) {
   const absent = `${quoted(query)} is not in this report`;
   if (report.origin === "use_tables") return `${absent}: the tables have no uses of it.`;
   if (report.origin === "word_list") return [`${absent}: it was not on the list of words. `, advice];
+  if (!words.length)
+    return [`${absent}. It may be too rare, a name, a function word, or not in the texts. `, advice];
   return [
     `${absent}, nor among the words listed as left out. It may be too rare, or not in the texts. `,
     advice,

@@ -5,6 +5,7 @@ export const MUTED = "#59636e";
 export const CHANGED = "#b8430f";
 export const UNCHANGED = "#7b8794";
 export const BAND = "#e6eaee";
+export const DATED = "#f8ece7";
 export const GAP = "#f3f5f7";
 export const RULE = "#d1d9e0";
 export const APPEARED = "#00785a";

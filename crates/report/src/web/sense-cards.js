@@ -4,7 +4,7 @@ import { addressOf } from "./address.js";
 import { report, usesAt } from "./data.js";
 import { bdi, button, folded, h, hint, muted, section } from "./dom.js";
 import { commas, counted, isolated, sidesName } from "./format.js";
-import { quotation, senseBadge } from "./quotation.js";
+import { quotation, senseBadge, textOf } from "./quotation.js";
 
 /** @type {(label: string, words: string[]) => Child} */
 export const wordsLine = (label, words) =>
@@ -47,7 +47,12 @@ function senseCard(sense, row, detail, reveal) {
   const others = usesAt(detail, typical).filter((use) => !attested.includes(use));
   // Whole sentences are long, and the concordance has the rest.
   const room = detail.senses.filter(({ total }) => total).length > 3 ? 2 : 3;
-  const examples = reveal ? others.slice(0, room - attested.length) : others;
+  const examples = reveal
+    ? d3.sort(others, (use) => textOf(use).length).slice(0, room - attested.length)
+    : others;
+  /** @param {Use} use An earlier one may have fallen to the sense without confidence. */
+  const isFirst = (use) =>
+    !detail.uses.some((other) => other.sense === index && (other.year ?? NaN) < (use.year ?? NaN));
   return h(
     "div",
     { class: "card", style: `--colour: ${swatch.colour}` },
@@ -63,7 +68,11 @@ function senseCard(sense, row, detail, reveal) {
     wordsLine("like", synonyms),
     nearWords(sense, row),
     attested.map((use) => [
-      h("h4", {}, `First attestation in the ${first?.inCorpus ? "corpus" : "sample"}`),
+      h(
+        "h4",
+        {},
+        `First ${isFirst(use) ? "" : "clear "}attestation in the ${first?.inCorpus ? "corpus" : "sample"}`,
+      ),
       quotation(use),
     ]),
     attested.length > 0 && examples.length > 0 && h("h4", {}, "Typical"),

@@ -1,6 +1,6 @@
 // The shares of a word's senses: as bars for each period, or as lines over the years.
 
-import { INK, MUTED, inkOn } from "./colours.js";
+import { DATED, INK, MUTED, inkOn } from "./colours.js";
 import { report } from "./data.js";
 import { cutTo, marginFor, plot, textWidth, titled } from "./figure.js";
 import { counted, howOf, shortened } from "./format.js";
@@ -162,7 +162,7 @@ export function shareLines(series, totals, date, width, height) {
     },
     marks: [
       gapMarks().marks,
-      Plot.rect(dates, { x1: "low", x2: "high", y1: 0, y2: 1, fill: INK, fillOpacity: 0.08 }),
+      Plot.rect(dates, { x1: "low", x2: "high", y1: 0, y2: 1, fill: DATED }),
       Plot.gridY([0, 0.25, 0.5, 0.75, 1]),
       Plot.ruleX(dates, { x: "year", filter: "shape", y1: 0, y2: 1, stroke: INK, strokeDasharray: "4 3" }),
       Plot.text(dates, { x: x.invert(centre), y: 1, dy: -13, text: () => told, fontWeight: "bold" }),
@@ -204,7 +204,7 @@ export function lineSwatches(series, totals, hasDate) {
   const hasFirst = series.some(({ firstYear }) => firstYear != null);
   return [
     { label: "95% interval", colour: MUTED, path: "M-1,-7h1.5v14h-1.5z" },
-    hasDate && { label: "When it changed", colour: "#ededee", edge: MUTED },
+    hasDate && { label: "When it changed", colour: DATED, edge: MUTED },
     hasFirst && { label: "First attestation", colour: MUTED, symbol: d3.symbolTriangle },
     isThin && { label: `Under ${FEW_USES} uses`, colour: "#fff", edge: MUTED, symbol: d3.symbolCircle },
     ...gapMarks().swatches,

@@ -1,9 +1,9 @@
 // The lead of a word's page: its senses' shares, in all texts and in each group.
 
-import { verdictOf } from "./columns.js";
+import { verdictOf, verdictTag } from "./columns.js";
 import { report, usesAt } from "./data.js";
 import { folded, h, hint, section } from "./dom.js";
-import { arranged, cutTo, figure, heading, legend } from "./figure.js";
+import { arranged, cutTo, drawing, figure, heading, legend, nodeOf } from "./figure.js";
 import { commas, isolated, percent, probability, twoPlaces, whenOf } from "./format.js";
 import { barSwatches, lineSwatches, shareBars, shareLines } from "./share-figures.js";
 import { numberColumn, table, textColumn } from "./table.js";
@@ -37,18 +37,22 @@ export function sharesFigure(word, detail) {
     ...sense,
     firstYear: sense.first && usesAt(detail, [sense.first.index])[0]?.year,
   }));
+  // Two points on a line do not say which periods they stand for.
+  const hasBars = !report.isDated || report.periods.length === 2;
+  const swatches = report.isDated
+    ? (hasBars ? senses : lines).map(({ swatch }) => swatch)
+    : barSwatches(senses);
   /** @param {number} width */
-  const draw = (width) =>
-    report.isDated
-      ? [
-          legend(
-            lines.map(({ swatch }) => swatch),
-            width,
-          ),
-          shareLines(lines, detail.totals, date, width, width < 600 ? 200 : 250),
-          legend(lineSwatches(lines, [detail.totals], !!date), width),
-        ]
-      : [legend(barSwatches(senses), width), shareBars(senses, width)];
+  const overTime = (width) => [
+    shareLines(lines, detail.totals, date, width, hasBars ? 140 : width < 600 ? 200 : 250),
+    legend(lineSwatches(lines, [detail.totals], !!date), width),
+  ];
+  /** @param {number} width */
+  const draw = (width) => [
+    legend(swatches, width),
+    ...(hasBars ? [shareBars(senses, width), nodeOf(drawing(width, 6))] : []),
+    ...(report.isDated ? overTime(width) : []),
+  ];
   const caption = [
     h(
       "b",
@@ -58,7 +62,7 @@ export function sharesFigure(word, detail) {
     word.followsGiven
       ? "Each use has the one of your senses that it fits best, or a new one."
       : "A sense is a group of uses that the model reads alike. It may be finer or coarser than a dictionary's.",
-    report.isDated && lines.length < senses.length && ` The ${MOST_LINES} largest are drawn.`,
+    report.isDated && lines.length < senses.length && ` The ${MOST_LINES} largest have lines.`,
   ];
   return [
     figure({ name: `Senses of ${word.name}`, caption, draw }).element,
@@ -149,7 +153,10 @@ export function groupsSection(word, detail) {
   /** @type {Column<(typeof panels)[number]>[]} */
   const columns = [
     textColumn("Group", ({ name }) => name, "bare lead"),
-    textColumn("Verdict", ({ verdict }) => (verdict ? verdictOf(verdict) : ""), "bare"),
+    {
+      ...textColumn("Verdict", ({ verdict }) => (verdict ? verdictOf(verdict) : ""), "bare"),
+      cell: ({ verdict }) => verdict && verdictTag(verdict),
+    },
     numberColumn("Score", ({ verdict }) => verdict?.figures?.score, twoPlaces),
     numberColumn("Chance (q-value)", ({ verdict }) => verdict?.figures?.q, probability),
     numberColumn("Uses", ({ totals }) => d3.sum(totals)),

@@ -10,6 +10,8 @@ import { gapMarks, lanesOf, yearAxis, yearRange } from "./time-axis.js";
 
 const LANE = 29;
 const SIDE = 16;
+/** What a strand of full room takes until more is asked for. */
+const FIRST_LANES = 12;
 /** Even on request: more would make a figure that nobody scrolls through. */
 const MOST_WORDS = 400;
 
@@ -40,13 +42,13 @@ function strands() {
 }
 
 /**
+ * The first words of a strand, as many as its lanes hold. Earlier ones get the upper lanes.
  * @param {Strand} strand
- * @param {Dated[]} words Earlier ones get the upper lanes.
  * @param {number} width
  */
-function strandPlot({ colour, symbol }, words, width) {
+function laidOut({ words, room }, width) {
   const x = d3.scaleLinear(yearRange(), [SIDE, width - SIDE]);
-  const placed = words.map(({ word, date }) => {
+  const placed = words.slice(0, MOST_WORDS).map(({ word, date }) => {
     const text = `${isolated(shortened(word.name, 24))}${word.main.cautions ? " ⚠\ufe0e" : ""}`;
     const half = 0.54 * textWidth(text);
     const middle = x(date.shape ? date.year : (date.low + date.high) / 2);
@@ -56,7 +58,18 @@ function strandPlot({ colour, symbol }, words, width) {
     return { word, ...date, text, centre: x.invert(centre), stretch };
   });
   const lanes = lanesOf(placed.map(({ stretch }) => stretch));
-  const [y, count] = [lanes.map((lane) => lane + 0.75), (d3.max(lanes) ?? 0) + 1.15];
+  const end = param("line") ? -1 : lanes.findIndex((lane) => lane >= room * FIRST_LANES);
+  return placed.slice(0, end < 0 ? undefined : end).map((one, index) => ({ ...one, lane: lanes[index] }));
+}
+
+/**
+ * @param {Strand} strand
+ * @param {ReturnType<typeof laidOut>} placed
+ * @param {number} width
+ */
+function strandPlot({ colour, symbol }, placed, width) {
+  const y = placed.map(({ lane }) => lane + 0.75);
+  const count = (d3.max(y) ?? 0) + 0.4;
   return plot({
     width,
     height: count * LANE + 44,
@@ -75,7 +88,7 @@ function strandPlot({ colour, symbol }, words, width) {
         y,
         x: "centre",
         text: "text",
-        dy: -11,
+        dy: -12,
         fill: INK,
         fontSize: 13,
         href: ({ word }) => addressOf(word),
@@ -89,26 +102,24 @@ function strandPlot({ colour, symbol }, words, width) {
 export function timeLine() {
   const all = strands();
   if (!report.isDated || !all.length) return null;
-  /** @type {(strand: Strand, width: number) => Dated[]} */
-  const shownOf = ({ words, room }, width) =>
-    words.slice(0, param("line") ? MOST_WORDS : room * (width < 600 ? 16 : 40));
   const toggle = button("", () => {
     remember({ line: param("line") ? "" : "all" });
     drawn.redraw();
   });
   /** @param {number} width */
   const draw = (width) => {
+    const shown = all.map((strand) => laidOut(strand, width));
     fill(toggle, param("line") ? "Show fewer words" : "Show more words");
-    toggle.hidden = !param("line") && all.every((one) => shownOf(one, width).length === one.words.length);
-    const hasCaution = all.some((one) => shownOf(one, width).some(({ word }) => word.main.cautions));
+    toggle.hidden = !param("line") && all.every(({ words }, at) => shown[at].length === words.length);
+    const hasCaution = shown.flat().some(({ word }) => word.main.cautions);
     const swatches = [
       ...all.map(({ verb, colour, symbol }) => ({ label: `Year it ${verb}`, colour, symbol })),
       { label: "95% interval", colour: MUTED, path: LINE },
       ...gapMarks().swatches,
       ...(hasCaution ? [{ label: "⚠\ufe0e Has a caution", colour: "none" }] : []),
     ];
-    const panels = all.flatMap((strand) => {
-      const [words, total] = [shownOf(strand, width), strand.words.length];
+    const panels = all.flatMap((strand, at) => {
+      const [words, total] = [shown[at], strand.words.length];
       const part = words.length < total ? `: the ${whole(words.length)} ${strand.order}` : "";
       return [
         heading(`${counted(total, "word")} ${strand.verb}${part}`, width),

@@ -132,17 +132,13 @@ function scoreLine(row, ranking) {
     "dl",
     { class: "facts" },
     fact("Change score", scoreText(score), interval),
-    threshold != null && fact("Ordinary drift", twoPlaces(threshold), "a change must score beyond it"),
+    threshold != null && fact("Ordinary drift", twoPlaces(threshold), "a change scores higher"),
     date && fact("When", whenOf(date), howOf(date)),
     q != null &&
       fact("Chance (q-value)", probability(q), `a change needs ${report.falseDiscoveryRate} or less`),
     fact("Uses compared", uses.map((count) => whole(count)).join(" / "), sidesName(row)),
     rates.every(Number.isFinite) && fact("Frequency", rates.map(rate).join(" → "), "per million words"),
-    fact(
-      "Rank",
-      whole(ranking.indexOf(row) + 1),
-      `of ${counted(ranking.filter(isScored).length, "word")} scored`,
-    ),
+    fact("Rank", whole(ranking.indexOf(row) + 1), `of ${whole(ranking.filter(isScored).length)} scored`),
   );
 }
 
