@@ -5,6 +5,8 @@ from pages import ranked_words, section
 from playwright.sync_api import expect
 
 PHONE = {"width": 390, "height": 800}
+# A4 within its margins.
+PAPER = {"width": 718, "height": 1047}
 # Wide content must scroll within its own frame, and say so.
 NOTHING_IS_CUT_OFF = """() => [...document.querySelectorAll('.scroll')]
     .filter(frame => frame.scrollWidth > frame.clientWidth + 1 && frame.previousSibling.hidden)
@@ -51,12 +53,15 @@ def test_the_ranking_fits_a_laptop(page, visit, over_time):
     assert frame.evaluate("frame => frame.scrollWidth - frame.clientWidth") == 0
 
 
-def test_print_names_the_periods_and_the_filter(page, visit, report):
-    visit(report, "#show=changed&sort=word")
+def test_print_names_the_periods_and_the_filter(page, visit, over_time):
+    page.set_viewport_size(PAPER)
+    visit(over_time, "#show=changed&sort=word")
     page.evaluate(AS_PRINTED)
     expect(page.get_by_role("searchbox")).to_be_hidden()
     ranking = section(page, "Ranking")
-    named = "1900-1949 → 2000-2049 · Show: Changed · Sorted by word"
+    named = "3 periods, 1900-1905 to 2000-2005 · Show: Changed · Sorted by word"
     expect(ranking.get_by_text(named)).to_be_visible()
     for header in ranking.locator("th").all():
         expect(header).to_be_visible()
+    box = ranking.get_by_role("table").bounding_box()
+    assert box["x"] + box["width"] <= PAPER["width"]
