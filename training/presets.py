@@ -20,5 +20,5 @@ class Preset(NamedTuple):
 
 PRESETS = {
     "quick": Preset("FacebookAI/xlm-roberta-base", 5, range(10, 12), 6e-4, 1500, None),
-    "accurate": Preset("FacebookAI/xlm-roberta-large", 13, range(20, 21), 8e-4, 2200, 0.35),
+    "accurate": Preset("FacebookAI/xlm-roberta-large", 13, range(20, 21), 8e-4, 1100, 0.35),
 }

@@ -38,8 +38,8 @@ pub struct Calibration {
     pub drift_in_shades: f64,
     /// A score this high is a change whatever other words do.
     pub highest_threshold: f64,
-    /// Sampling goes on while the threshold is within this share of the way up a score's interval.
-    pub hope: f64,
+    /// Sampling goes on while the threshold is within this share of the way to an end of a score's interval.
+    pub doubt: f64,
 
     /// Groups whose uses lie nearer than this on average are one sense.
     pub sense_cut: f32,
@@ -82,7 +82,7 @@ impl Calibration {
         least_share: 0.05,
         drift_in_shades: 9.0,
         highest_threshold: 0.6,
-        hope: 0.5,
+        doubt: 0.5,
         sense_cut: 0.06,
         sense_gap: 0.08,
         new_sense_distance: 0.3,

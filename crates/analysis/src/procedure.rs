@@ -11,7 +11,7 @@ use crate::senses::{Detail, Given, Inventory};
 use crate::space::{Space, denoised};
 use crate::timeline::Timeline;
 use crate::vectors::Vectors;
-use crate::verdict::{Column, Drift, Judge, Sides};
+use crate::verdict::{Column, Drift, FALSE_DISCOVERY_RATE, Judge, Sides};
 use crate::word::{Enough, WordFacts, WordVectors};
 use crate::{cautions, discoveries, lifespan};
 
@@ -85,22 +85,23 @@ impl Study<'_> {
         })
     }
 
-    /// Whether these uses show that the word's score is unlikely to reach its threshold with more.
-    /// `counts` are its occurrences by period.
-    pub fn is_settled(&self, word: &WordVectors, counts: &[u64]) -> bool {
-        if !self
-            .enough
-            .to_compare(counts, &word.sampled(self.periods()))
-        {
-            return false;
+    /// Whether the word will have changed, if these uses make that plain: more of them are unlikely
+    /// to carry its score across the threshold. `counts` are its occurrences by period.
+    pub fn foresee(&self, word: &WordVectors, counts: &[u64]) -> Option<bool> {
+        let sampled = word.sampled(self.periods());
+        if !self.enough.to_compare(counts, &sampled) {
+            return None;
         }
         let calibration = &self.space.calibration;
         let denoised = denoised(&word.vectors, calibration, self.seed);
         let figures = Judge::new(self, word, &denoised).glance(counts);
-        let hope = figures
-            .score_high
-            .map(|high| figures.score + calibration.hope * (high - figures.score));
-        hope < figures.threshold
+        let towards = |end: f64| figures.score + calibration.doubt * (end - figures.score);
+        let threshold = figures.threshold?;
+        if towards(figures.score_high?) < threshold {
+            return Some(false);
+        }
+        let is_sure = figures.p? <= FALSE_DISCOVERY_RATE / 10.0;
+        (is_sure && towards(figures.score_low?) > threshold).then_some(true)
     }
 
     fn periods(&self) -> usize {

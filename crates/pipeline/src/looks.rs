@@ -1,4 +1,4 @@
-//! Sequential sampling for the whole vocabulary: most words show early that they did not change, and
+//! Sequential sampling for the whole vocabulary: most words show early whether they changed, and
 //! are spared the rest of their sample.
 
 use anyhow::Result;
@@ -14,6 +14,8 @@ use crate::wording::{counted, whole};
 
 /// The uses a period of the first look. Each later look doubles them.
 pub(crate) const FIRST_LOOK: usize = 12;
+/// A word that changed gets at least this many, as its senses and its date will be read.
+const LEAST_FOR_CHANGE: usize = 48;
 /// A sample of up to this many uses is quick to encode whole.
 const SMALL_SAMPLE: usize = 20_000;
 
@@ -44,7 +46,7 @@ pub(crate) fn passages(sample: &Sample, words: &[usize], size: usize) -> Vec<boo
     needed
 }
 
-/// After the first look at the `open` words, encodes more of those that may have changed, and of
+/// After the first look at the `open` words, encodes more of those that are in doubt, and of
 /// those that `insist` given which of their uses were encoded. Returns what the user is told of it.
 pub(crate) fn go_on(
     (model, encoding): (&mut Model, &mut Encoding),
@@ -52,17 +54,16 @@ pub(crate) fn go_on(
     mut open: Vec<usize>,
     insist: impl Fn(usize, &[bool]) -> bool + Sync,
 ) -> Result<String> {
-    let (mut size, mut spared) = (FIRST_LOOK, 0);
+    let (mut size, mut spared, all) = (FIRST_LOOK, 0, open.len());
     loop {
         open.retain(|&word| encoding.asked(word).contains(&false));
         let session = model.session;
         let is_settled = |&word: &usize| {
             session.check_cancelled()?;
             let placed = space.place(&encoding.stored, word, 0)?;
-            anyhow::Ok(
-                !insist(word, encoding.asked(word))
-                    && study.is_settled(&placed, &sample.words[word].counts),
-            )
+            let changed = study.foresee(&placed, &sample.words[word].counts);
+            let has_enough = changed.is_some_and(|changed| !changed || size >= LEAST_FOR_CHANGE);
+            anyhow::Ok(has_enough && !insist(word, encoding.asked(word)))
         };
         let settled: Vec<bool> = open.par_iter().map(is_settled).collect::<Result<_>>()?;
         let mut settled = settled.into_iter();
@@ -72,9 +73,9 @@ pub(crate) fn go_on(
         }
         if open.is_empty() {
             return Ok(format!(
-                "Sampling stopped early for {} of {}, which showed no sign of change; --max-uses takes every word's whole sample.",
+                "Sampling stopped early for {} of {}, whose verdict was plain; --max-uses takes every word's whole sample.",
                 whole(spared),
-                counted(sample.words.len() as u64, "word"),
+                counted(all as u64, "word"),
             ));
         }
         size *= 2;

@@ -14,6 +14,8 @@ pub enum PresetName {
     /// XLM-R base, fine-tuned on senses
     #[default]
     Quick,
+    /// XLM-R large, fine-tuned on senses: three times as slow, and a download of 2.2 GB
+    Accurate,
 }
 
 pub struct Preset {
@@ -26,6 +28,11 @@ pub struct Preset {
     pub calibration: Calibration,
 }
 
+const TOKENISER: (&str, &str) = (
+    "tokenizer.json",
+    "a898ea75433890f6610f4e470b8ebeb0c21dce5c8dd61f892eb09eb5919d2e2c",
+);
+
 const QUICK: Preset = Preset {
     model: Pin {
         name: "FacebookAI/xlm-roberta-base",
@@ -35,10 +42,7 @@ const QUICK: Preset = Preset {
                 "config.json",
                 "d66ed8cd4f2a93b358c245e50736fa389ed4f35c0bae7aad0b32abb20c62b579",
             ),
-            (
-                "tokenizer.json",
-                "a898ea75433890f6610f4e470b8ebeb0c21dce5c8dd61f892eb09eb5919d2e2c",
-            ),
+            TOKENISER,
             (
                 "model.safetensors",
                 "6fd4797bc397c3b8b55d6bb5740366b57e6a3ce91c04c77f22aafc0c128e6feb",
@@ -53,10 +57,35 @@ const QUICK: Preset = Preset {
     calibration: Calibration::DEFAULT,
 };
 
+const ACCURATE: Preset = Preset {
+    model: Pin {
+        name: "FacebookAI/xlm-roberta-large",
+        revision: "c23d21b0620b635a76227c604d44e43a9f0ee389",
+        files: &[
+            (
+                "config.json",
+                "ec7c3a99c58a38ebb702a2297f1c4586944e841b5eb29d201ff87e0f9c9abe0e",
+            ),
+            TOKENISER,
+            (
+                "model.safetensors",
+                "2dfa19f172412917cab174da04b46e2134811b723666965fd0aabd97caa6e23b",
+            ),
+        ],
+    },
+    adapter: [
+        include_bytes!("../presets/accurate/adapter_config.json"),
+        include_bytes!("../presets/accurate/adapter_model.safetensors"),
+    ],
+    head: include_bytes!("../presets/accurate/head.safetensors"),
+    calibration: Calibration::DEFAULT,
+};
+
 impl PresetName {
     pub fn preset(self) -> Preset {
         match self {
             Self::Quick => QUICK,
+            Self::Accurate => ACCURATE,
         }
     }
 }
