@@ -23,12 +23,13 @@ pub(crate) struct Passages<'a> {
 #[derive(Default, Serialize)]
 struct Block<'a> {
     documents: Vec<Cited<'a>>,
-    /// A text, and an index into `documents`.
-    passages: Vec<(&'a str, usize)>,
+    /// A text, an index into `documents`, and its position there.
+    passages: Vec<(&'a str, usize, u64)>,
 }
 
 #[derive(Serialize)]
 struct Cited<'a> {
+    name: &'a str,
     source: String,
     date: Option<&'a str>,
     year: Option<f64>,
@@ -51,6 +52,7 @@ impl<'a> Cited<'a> {
     fn new(document: &'a Document, paths: &Paths) -> Self {
         let fields = document.fields.iter();
         Self {
+            name: paths.hide(&document.name),
             source: citation(document, paths.hide(&document.name)),
             date: document.date.as_deref(),
             year: document.year().map(short),
@@ -121,7 +123,9 @@ impl<'a> Passages<'a> {
                     .push(Cited::new(document, &self.material.paths));
                 block.documents.len() - 1
             });
-            block.passages.push((&passage.text, document));
+            block
+                .passages
+                .push((&passage.text, document, passage.position));
         }
         block
     }

@@ -11,7 +11,7 @@ use crate::contents::Material;
 use crate::passages::Passages;
 
 /// About what a use weighs in JSON, without its passage.
-pub(crate) const BYTES: usize = 90;
+pub(crate) const BYTES: usize = 50;
 /// More would not make the map any clearer.
 const MAX_USES: usize = 5000;
 
@@ -32,7 +32,8 @@ pub(crate) fn kept(word: &Word, examples: &[usize], level: Level) -> Vec<usize> 
 #[derive(Default, Serialize)]
 pub(crate) struct Uses {
     index: Vec<usize>,
-    identifier: Vec<String>,
+    /// Only where the script cannot put it together, as these would be a fifth of a large page.
+    identifier: Vec<Option<String>>,
     passage: Vec<usize>,
     start: Vec<usize>,
     length: Vec<usize>,
@@ -64,8 +65,16 @@ impl Uses {
             // Without its folders an identifier is not known again, but its sentence still is.
             let identifier = sample.identifier_of(word, word_use);
             let name = material.paths.hide(&document.name);
+            let identifier = identifier.replace(&document.name, name);
+            let usual = format!(
+                "{}-{}-{name}-{}-{}",
+                word.name,
+                sample.periods[document.period as usize].name,
+                sample.passage_of(word_use).position,
+                word_use.span.start
+            );
             uses.identifier
-                .push(identifier.replace(&document.name, name));
+                .push((identifier != usual).then_some(identifier));
             uses.index.push(index);
             uses.passage.push(passages.number_of(word_use));
             uses.start.push(start);

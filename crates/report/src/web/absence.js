@@ -24,6 +24,7 @@ export async function whyAbsent(query) {
     bdi(entry.reason),
     occurrencesOf(entry) && ` (${occurrencesOf(entry)})`,
     ". ",
+    entry.reason === "too rare" && report.periods.length > 1 && "A word needs enough uses in two periods. ",
   ];
   const small = lower(query);
   const same = named(words, query).filter(({ distance }) => distance < PARTIAL);

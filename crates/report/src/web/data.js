@@ -102,7 +102,7 @@ async function usesOf(columns) {
   /** @type {StoredPassages[]} */
   const blocks = await Promise.all(columns.passage.map((at) => block(`passages-${Math.floor(at / size)}`)));
   return blocks.map(({ passages, documents }, at) => {
-    const [passage, document] = passages[columns.passage[at] % size];
+    const [passage, document, position] = passages[columns.passage[at] % size];
     const start = columns.start[at];
     const end = start + columns.length[at];
     const [from, to] = columns.sentence[at] ?? [0, passage.length];
@@ -112,6 +112,7 @@ async function usesOf(columns) {
       index: columns.index[at],
       identifier: columns.identifier[at],
       passage,
+      position,
       start,
       before: passage.slice(from, start),
       target: passage.slice(start, end),

@@ -24,13 +24,25 @@ function plainCell(text) {
 }
 
 /**
- * The identifier, the example, and the word's place in it in code points.
+ * As in `senses.tsv`. The page stores only those that are not of this form.
+ * @param {Word} word
  * @param {Use} use
  */
-function exampleCells({ identifier, passage, start, target }) {
+function identifierOf(word, { identifier, period, name, position, passage, start }) {
+  const bytes = new TextEncoder().encode(passage.slice(0, start)).length;
+  return identifier ?? [word.name, report.periods[period].name, name, position, bytes].join("-");
+}
+
+/**
+ * The identifier, the example, and the word's place in it in code points.
+ * @param {Word} word
+ * @param {Use} use
+ */
+function exampleCells(word, use) {
+  const { passage, start, target } = use;
   const example = plainCell(passage);
   const from = example.length - passage.length + [...passage.slice(0, start)].length;
-  return [plainCell(identifier), example, `${from}:${from + [...target].length}`];
+  return [plainCell(identifierOf(word, use)), example, `${from}:${from + [...target].length}`];
 }
 
 /**
@@ -44,7 +56,7 @@ async function senseRows(word) {
   const draft = edited ?? unedited(detail);
   const senses = draft.senses.filter(({ origin }) => edited || detail.senses[origin].source === "given");
   return senses.flatMap((sense) => {
-    const examples = membersOf(draft, detail, sense).map(exampleCells);
+    const examples = membersOf(draft, detail, sense).map((use) => exampleCells(word, use));
     const wasGiven = detail.senses[sense.origin].source === "given";
     const rows = examples.length || !(sense.gloss || wasGiven) ? examples : [["", "", ""]];
     return rows.map((cells) => [...[word.name, sense.name, sense.gloss].map(plainCell), ...cells]);

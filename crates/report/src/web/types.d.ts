@@ -249,7 +249,7 @@ interface Detail extends Omit<StoredDetail, "senses"> {
 /** Column by column. Places in a text are in UTF-16 units. */
 interface StoredUses {
   index: number[];
-  identifier: string[];
+  identifier: (string | null)[];
   passage: number[];
   start: number[];
   length: number[];
@@ -263,10 +263,11 @@ interface StoredUses {
 
 interface StoredPassages {
   documents: Cited[];
-  passages: [text: string, document: number][];
+  passages: [text: string, document: number, position: number][];
 }
 
 interface Cited {
+  name: string;
   source: string;
   date: string | null;
   year: number | null;
@@ -287,7 +288,8 @@ interface Use extends Quote {
   /** Its place among the uses in the page, and among all the word's uses. */
   at: number;
   index: number;
-  identifier: string;
+  identifier: string | null;
+  position: number;
   passage: string;
   start: number;
   /** Null for a use that was not encoded. */
