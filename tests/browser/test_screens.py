@@ -24,7 +24,7 @@ def test_a_phone_shows_direction_date_and_source(page, visit, over_time):
     row = page.locator('table[aria-label="ranking"] tbody tr').first
     for part in [".move >> nth=0", ".move >> nth=1", ".when", ".curves", ".axis >> nth=0"]:
         expect(row.locator(part)).to_be_visible()
-    expect(page.locator("td.gist", has_text="appeared in").first).to_be_visible()
+    expect(page.locator("td.gist", has_text="appeared ").first).to_be_visible()
     ranked_words(page).first.click()
     expect(section(page, "Concordance").locator("td.source").last).to_be_visible()
     page.get_by_text("Shares as a table").click()

@@ -38,7 +38,7 @@ pub struct Calibration {
     pub drift_in_shades: f64,
     /// A score this high is a change whatever other words do.
     pub highest_threshold: f64,
-    /// Sampling goes on while the threshold is within this share of the way to an end of a score's interval.
+    /// A first sample grows if the threshold is within this share of the way to an end of its score's interval.
     pub doubt: f64,
 
     /// Groups whose uses lie nearer than this on average are one sense.
@@ -82,11 +82,11 @@ impl Calibration {
         least_share: 0.05,
         drift_in_shades: 9.0,
         highest_threshold: 0.6,
-        doubt: 0.5,
+        doubt: 0.8,
         sense_cut: 0.06,
         sense_gap: 0.08,
         new_sense_distance: 0.3,
-        synonym_distance: 0.35,
+        synonym_distance: 0.48,
         confidence_scale: 0.03,
         sense_min_share: 0.03,
         max_senses: 12,

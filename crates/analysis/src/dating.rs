@@ -120,7 +120,8 @@ pub(crate) fn date(units: &Units, sides: &Sides, timeline: &Timeline) -> Option<
     });
     let shape = match (passes, abrupt > gradual) {
         (true, _) => Some(Shape::Passing),
-        (false, true) => (!is_hidden).then_some(Shape::Abrupt),
+        _ if is_hidden => None,
+        (false, true) => Some(Shape::Abrupt),
         (false, false) => Some(Shape::Gradual),
     };
     Some(Date {

@@ -315,8 +315,8 @@ impl WordResult {
             / self.uses_in(periods).max(1) as f64
     }
 
-    /// The sense whose share rose most from one side to another: among the `named` if there are
-    /// any, and else among all that rose by at least `notable`.
+    /// The sense whose share rose most from one side to another, if it rose by at least `notable`
+    /// or is one of the `named`.
     pub fn largest_rise(
         &self,
         [from, to]: [&[usize]; 2],
@@ -325,7 +325,7 @@ impl WordResult {
     ) -> Option<usize> {
         let rise = |sense: usize| self.share(sense, to) - self.share(sense, from);
         let counts =
-            |sense: &usize| named.contains(sense) || named.is_empty() && rise(*sense) >= notable;
+            |sense: &usize| named.contains(sense) || rise(*sense) >= notable;
         let senses = (0..self.senses.len()).filter(counts);
         senses.max_by(|&a, &b| rise(a).total_cmp(&rise(b)))
     }

@@ -86,8 +86,9 @@ impl Study<'_> {
     }
 
     /// Whether the word will have changed, if these uses make that plain: more of them are unlikely
-    /// to carry its score across the threshold. `counts` are its occurrences by period.
-    pub fn foresee(&self, word: &WordVectors, counts: &[u64]) -> Option<bool> {
+    /// to carry its score across the threshold. `counts` are its occurrences by period, and `growth`
+    /// is how many times its sample has grown since the first look.
+    pub fn foresee(&self, word: &WordVectors, counts: &[u64], growth: f64) -> Option<bool> {
         let sampled = word.sampled(self.periods());
         if !self.enough.to_compare(counts, &sampled) {
             return None;
@@ -95,7 +96,9 @@ impl Study<'_> {
         let calibration = &self.space.calibration;
         let denoised = denoised(&word.vectors, calibration, self.seed);
         let figures = Judge::new(self, word, &denoised).glance(counts);
-        let towards = |end: f64| figures.score + calibration.doubt * (end - figures.score);
+        // A small sample understates the change of a word with many senses, and more is cheap then.
+        let doubt = calibration.doubt / growth.sqrt();
+        let towards = |end: f64| figures.score + doubt * (end - figures.score);
         let threshold = figures.threshold?;
         if towards(figures.score_high?) < threshold {
             return Some(false);

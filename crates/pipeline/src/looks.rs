@@ -61,7 +61,8 @@ pub(crate) fn go_on(
         let is_settled = |&word: &usize| {
             session.check_cancelled()?;
             let placed = space.place(&encoding.stored, word, 0)?;
-            let changed = study.foresee(&placed, &sample.words[word].counts);
+            let growth = (size / FIRST_LOOK) as f64;
+            let changed = study.foresee(&placed, &sample.words[word].counts, growth);
             let has_enough = changed.is_some_and(|changed| !changed || size >= LEAST_FOR_CHANGE);
             anyhow::Ok(has_enough && !insist(word, encoding.asked(word)))
         };

@@ -7,7 +7,7 @@ use sensedrift_corpus::safe_cell;
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
-use crate::wording::{inert, isolated};
+use crate::wording::{inert, isolated, significant};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Table {
@@ -97,6 +97,10 @@ impl Cell {
             (Self::Text(text), _) => inert(text),
             (Self::Whole(flag), Kind::Flag) => if *flag == 1 { "yes" } else { "no" }.into(),
             (Self::Number(value), Kind::Score) => format!("{value:.2}"),
+            // Years have at most two decimals, and keep them.
+            (Self::Number(value), Kind::Precise) if value.to_string().len() > 7 => {
+                significant(*value)
+            }
             _ => self.in_file(kind),
         }
     }

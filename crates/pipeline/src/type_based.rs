@@ -75,6 +75,7 @@ impl Corpora {
             periods,
             words: words.collect(),
             skipped: visited.skipped,
+            left_out: visited.left_out,
             choices: visited.choices,
             ..Sample::default()
         };

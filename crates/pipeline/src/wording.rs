@@ -54,3 +54,12 @@ pub fn isolated(text: &str) -> String {
         text
     }
 }
+
+/// To three significant digits, and whole numbers in full.
+pub fn significant(value: f64) -> String {
+    let decimals = match value.fract() == 0.0 {
+        true => 0.0,
+        false => (2.0 - value.abs().log10().floor()).max(0.0),
+    };
+    format!("{value:.*}", decimals as usize)
+}

@@ -45,12 +45,12 @@ fn write_senses(out: &mut impl Write, comparison: &Comparison) -> io::Result<()>
         let count = |holds: fn(&WordResult) -> bool| {
             comparison.words.iter().filter(|word| holds(word)).count() as u64
         };
-        writeln!(
-            out,
-            "Your file lacks a sense of {}, and has no entry for {}.",
-            counted(count(|word| word.uses_lacking_a_sense() > 0), "word"),
-            whole(count(|word| !word.has_given_senses())),
-        )?;
+        let lacking = counted(count(|word| word.uses_lacking_a_sense() > 0), "word");
+        write!(out, "Your file lacks a sense of {lacking}")?;
+        match count(|word| !word.has_given_senses()) {
+            0 => writeln!(out, ".")?,
+            absent => writeln!(out, ", and has no entry for {}.", whole(absent))?,
+        }
     }
     Ok(())
 }

@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::input::Input;
 use crate::options::ReadOptions;
 use crate::periods::group_key;
-use crate::sample::{Period, Skipped};
+use crate::sample::{LeftOut, Period, Skipped};
 use crate::selection::Excluded;
 use crate::targets::matcher::{Memo, Standing};
 use crate::watch::Watch;
@@ -22,6 +22,8 @@ pub struct Visited {
     /// The names of the targets: the word list, or else the words that discovery chooses.
     pub words: Vec<String>,
     pub skipped: Vec<Skipped>,
+    /// The words that discovery passed over.
+    pub left_out: Vec<LeftOut>,
     /// See [`Sample::choices`](crate::Sample::choices).
     pub choices: Vec<String>,
 }
@@ -119,6 +121,7 @@ pub fn visit_sentences(
         periods: numbers.into_iter().zip(periods).collect(),
         words: targets.iter().map(|target| target.name.clone()).collect(),
         skipped: census.skips.into_list(),
+        left_out: scan.left_out.clone(),
         choices,
     })
 }

@@ -8,9 +8,11 @@ use sensedrift_corpus::Period;
 
 use super::comparison::{Comparison, Ranked};
 use super::sense_names::is_numbered;
-use crate::wording::{counted, isolated, percent, whole};
+use crate::wording::{counted, isolated, percent, significant, whole};
 
 const CONTEXT_WORDS: usize = 3;
+const VAGUE_YEARS: f64 = 10.0;
+const SENSES_A_DIRECTION: usize = 3;
 /// An interval that reaches this score leaves room for a new sense in a quarter of the uses.
 const TOO_WIDE: f64 = 0.38;
 
@@ -33,12 +35,16 @@ impl Comparison {
             .join("; ")
     }
 
-    /// "appeared in 1935".
+    /// "appeared in 1935", or "by" where the texts leave long open how much earlier.
     fn events(&self, row: Ranked) -> impl Iterator<Item = String> {
-        let events = ["appeared in", "vanished after"]
-            .into_iter()
-            .zip(row.events());
-        events.filter_map(|(verb, event)| {
+        let [appeared, vanished] = row.events();
+        let is_vague = |date: Date| date.year - date.low > VAGUE_YEARS;
+        let came = match appeared.and_then(|event| event.date).is_some_and(is_vague) {
+            true => "appeared by",
+            false => "appeared in",
+        };
+        let events = [(came, appeared), ("vanished after", vanished)];
+        events.into_iter().filter_map(|(verb, event)| {
             let period = &self.run.periods[event?.period].name;
             let when = event?
                 .date
@@ -81,7 +87,7 @@ impl Comparison {
         ))
     }
 
-    /// The senses that rose and fell most in a row, those gained and lost first.
+    /// The senses that rose and fell most in a row.
     pub fn rose_and_fell(&self, Ranked { found, result, .. }: Ranked) -> [Option<usize>; 2] {
         let ([old, new], notable) = (
             &result.sides,
@@ -147,7 +153,7 @@ impl Comparison {
         let event = if self.run.method.is_some() {
             format!(
                 "scores {}, and is labelled {}",
-                figures.score as f32,
+                significant(figures.score),
                 if figures.changed { "changed" } else { "stable" }
             )
         } else if figures.changed {
@@ -196,16 +202,15 @@ impl Comparison {
     fn context_story(&self, row: Ranked, period_labels: &[String]) -> Option<String> {
         let shift = row.found.context.as_ref()?;
         let part = |(movers, side): (&Vec<Mover>, &Vec<usize>)| {
-            let words: Vec<_> = movers
-                .iter()
-                .take(CONTEXT_WORDS)
-                .map(|mover| quoted(&mover.text))
-                .collect();
+            let movers = &movers[..movers.len().min(CONTEXT_WORDS)];
+            let words: Vec<_> = movers.iter().map(|mover| quoted(&mover.text)).collect();
+            let has_any = |&period: &usize| movers.iter().any(|mover| mover.counts[period] > 0);
+            let side: Vec<usize> = side.iter().copied().filter(has_any).collect();
             (!words.is_empty()).then(|| {
                 format!(
                     "{} in {}",
                     words.join(", "),
-                    isolated(&runs(side, period_labels))
+                    isolated(&runs(&side, period_labels))
                 )
             })
         };
@@ -253,6 +258,7 @@ impl Comparison {
             let others = named.iter().copied().filter(|&sense| Some(sense) != most);
             most.into_iter()
                 .chain(others)
+                .take(SENSES_A_DIRECTION)
                 .map(clause)
                 .collect::<Vec<_>>()
         });
