@@ -85,7 +85,7 @@ impl Calibration {
         doubt: 0.8,
         sense_cut: 0.06,
         sense_gap: 0.08,
-        new_sense_distance: 0.3,
+        new_sense_distance: 0.35,
         synonym_distance: 0.48,
         confidence_scale: 0.03,
         sense_min_share: 0.03,
@@ -107,7 +107,7 @@ impl Calibration {
     }
 
     /// For a space in which two uses of one form lie `distance` apart.
-    pub(crate) fn scaled_to(self, distance: f32) -> Self {
+    pub const fn scaled_to(self, distance: f32) -> Self {
         let scale = (distance / self.same_form_distance).max(1e-3);
         Self {
             same_form_distance: distance,

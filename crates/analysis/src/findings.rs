@@ -324,8 +324,7 @@ impl WordResult {
         notable: f64,
     ) -> Option<usize> {
         let rise = |sense: usize| self.share(sense, to) - self.share(sense, from);
-        let counts =
-            |sense: &usize| named.contains(sense) || rise(*sense) >= notable;
+        let counts = |sense: &usize| named.contains(sense) || rise(*sense) >= notable;
         let senses = (0..self.senses.len()).filter(counts);
         senses.max_by(|&a, &b| rise(a).total_cmp(&rise(b)))
     }

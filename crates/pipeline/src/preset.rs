@@ -78,7 +78,8 @@ const ACCURATE: Preset = Preset {
         include_bytes!("../presets/accurate/adapter_model.safetensors"),
     ],
     head: include_bytes!("../presets/accurate/head.safetensors"),
-    calibration: Calibration::DEFAULT,
+    // Its head spreads uses half as far again as that of `quick`.
+    calibration: Calibration::DEFAULT.scaled_to(0.375),
 };
 
 impl PresetName {

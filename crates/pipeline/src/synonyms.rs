@@ -29,6 +29,14 @@ pub(crate) fn name_senses(
                 .map(|form| (form.text.to_lowercase(), &*word.lemma)),
         );
     }
+    // So that a word is not named with the capital that it has at the start of a sentence.
+    for &form in space
+        .background_forms
+        .iter()
+        .filter(|form| !form.contains(char::is_uppercase))
+    {
+        lemmas.entry(form.into()).or_insert(form);
+    }
     let mut texts: Vec<&str> = (space.background_forms.iter())
         .map(|&form| lemmas.get(&form.to_lowercase()).copied().unwrap_or(form))
         .collect();

@@ -3,7 +3,8 @@
 use crate::calibration::Calibration;
 use crate::labels::cluster_count;
 use crate::neighbours::nearest;
-use crate::vectors::Vectors;
+use crate::space::denoised;
+use crate::vectors::{Vectors, add_scaled};
 
 /// What the user says of one word.
 pub struct Given {
@@ -29,7 +30,12 @@ pub(super) struct Assignment {
 
 impl Given {
     /// `clusters` are the induced senses of the uses.
-    pub(super) fn assign(&self, clusters: &[u32], calibration: &Calibration) -> Assignment {
+    pub(super) fn assign(
+        &self,
+        clusters: &[u32],
+        calibration: &Calibration,
+        seed: u64,
+    ) -> Assignment {
         let (count, known) = (clusters.len(), self.senses.len());
         let mut pinned = vec![None; count];
         let mut centres = Vectors::zeros(0, self.vectors.width());
@@ -40,9 +46,14 @@ impl Given {
             }
         }
         centres.normalise();
-        let cosines = self.vectors.select(0..count).dots(&centres);
-        let (of_clusters, sizes) = cosines.group_means(clusters);
+        // Half denoised, so that a use is helped by those like it, and a lone one still stands out.
+        let mut uses = self.vectors.select(0..count);
+        let smooth = denoised(&uses, calibration, seed);
+        add_scaled(uses.values_mut(), 1.0, smooth.values());
+        uses.normalise();
+        let cosines = uses.dots(&centres);
         let novelty: Vec<f32> = cosines.rows().map(|row| 1.0 - row[nearest(row)]).collect();
+        let (of_clusters, sizes) = Vectors::new(novelty.clone(), 1).group_means(clusters);
 
         let mut votes = vec![vec![0.0; known]; cluster_count(clusters)];
         for (&cluster, sense) in clusters.iter().zip(&pinned) {
@@ -52,8 +63,7 @@ impl Given {
         }
         let mut next = known as u32..;
         let new_sense = |cluster: usize| {
-            let cosines = of_clusters.row(cluster);
-            let is_far = 1.0 - cosines[nearest(cosines)] > calibration.new_sense_distance;
+            let is_far = of_clusters.row(cluster)[0] > calibration.new_sense_distance;
             let is_unknown = votes[cluster].iter().all(|&votes| votes == 0.0);
             (is_far && is_unknown).then(|| next.next()).flatten()
         };

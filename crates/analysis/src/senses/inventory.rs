@@ -44,7 +44,7 @@ impl Inventory {
             novelty,
             is_moved,
         } = match given.filter(|given| !given.senses.is_empty()) {
-            Some(given) => given.assign(&induced, calibration),
+            Some(given) => given.assign(&induced, calibration, seed),
             None => {
                 let others = match periods.iter().all(|&period| period == periods[0]) {
                     true => number_labels(word.places.iter().map(|place| place.unit)),

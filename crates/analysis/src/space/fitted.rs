@@ -75,10 +75,17 @@ impl Space {
             .as_ref()
             .map_or(0.0, |_| LEAST_SCALE * calibration.same_form_distance);
         let measured = same_form_distance(&vectors, forms).map(|distance| distance.max(least));
+        let mut scaled = measured.map_or(calibration, |distance| calibration.scaled_to(distance));
+        // A dictionary comes no nearer because the corpus is uniform.
+        if sense.is_some() {
+            scaled.new_sense_distance = scaled
+                .new_sense_distance
+                .max(calibration.new_sense_distance);
+        }
         Self {
             standardiser,
             sense,
-            calibration: measured.map_or(calibration, |distance| calibration.scaled_to(distance)),
+            calibration: scaled,
             background: vectors,
         }
     }

@@ -40,7 +40,7 @@ fn as_in_tables(sample: &Sample) -> Sample {
         document.date = document.date.as_deref().map(plain);
         let fields = document.fields.iter();
         document.fields = fields
-            .map(|(name, value)| (name, value.replace('"', "“").replace('”', "“")))
+            .map(|(name, value)| (name, value.replace(['"', '”'], "“")))
             .collect();
     }
     for word_use in sample.words.iter_mut().flat_map(|word| &mut word.uses) {

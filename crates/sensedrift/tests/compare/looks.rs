@@ -5,7 +5,8 @@ use super::*;
 const WORDS: u64 = 60;
 
 fn word(number: u64) -> String {
-    let syllable = |digit: u64| ["ka", "lo", "mi", "ru", "te", "no", "ba", "si"][digit as usize % 8];
+    let syllable =
+        |digit: u64| ["ka", "lo", "mi", "ru", "te", "no", "ba", "si"][digit as usize % 8];
     format!("{}{}v", syllable(number), syllable(number / 8))
 }
 
