@@ -1,7 +1,7 @@
 """Compares the vectors of `embed` with those of transformers in f32, on real uses.
 
-    pip install torch transformers
-    python bench/accuracy.py DATA
+    pip install torch transformers peft
+    python bench/accuracy.py DATA [--only quick accurate]
 
 It prints the mean cosine after standardising each dimension by the reference vectors.
 """
@@ -9,27 +9,41 @@ It prints the mean cosine after standardising each dimension by the reference ve
 import argparse
 import tempfile
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+import peft
 import torch
 import transformers
 from common import Row, read_table, run, write_table
 
-CASES = [
-    ("dwug_de", "FacebookAI/xlm-roberta-base"),
-    ("dwug_sv", "FacebookAI/xlm-roberta-base"),
-    ("dwug_de", "google-bert/bert-base-german-cased"),
-    ("dwug_sv", "google-bert/bert-base-multilingual-cased"),
-]
-LAYER_SETS = {"12": slice(12, 13), "9-12": slice(9, 13)}
-USES_A_WORD = 4
+PRESETS = Path(__file__).parents[1] / "crates/pipeline/presets"
 
 
-def reference_layers(name: str, rows: list[Row]) -> Any:
+class Case(NamedTuple):
+    model: str
+    languages: list[str]
+    # The first and the last of each set of layers.
+    layers: list[tuple[int, int]]
+    uses_a_word: int = 4
+
+
+# Those named like a preset have its adapter.
+CASES = {
+    "xlm-r": Case("FacebookAI/xlm-roberta-base", ["de", "sv"], [(12, 12), (9, 12)]),
+    "german": Case("google-bert/bert-base-german-cased", ["de"], [(12, 12), (9, 12)]),
+    "multilingual": Case("google-bert/bert-base-multilingual-cased", ["sv"], [(12, 12), (9, 12)]),
+    "quick": Case("FacebookAI/xlm-roberta-base", ["en", "de", "sv"], [(10, 11)], 1),
+    "accurate": Case("FacebookAI/xlm-roberta-large", ["en", "de", "sv"], [(20, 20)], 1),
+}
+
+
+def reference_layers(name: str, adapter: Path, rows: list[Row]) -> Any:
     """Each use's target, averaged over its pieces, at every layer."""
     tokenizer = transformers.AutoTokenizer.from_pretrained(name)
     model = transformers.AutoModel.from_pretrained(name)
+    if adapter.is_dir():
+        model = peft.PeftModel.from_pretrained(model, adapter).eval()
     found = []
     for row in rows:
         start, end = map(int, row["indexes_target_token"].split(":"))
@@ -50,32 +64,41 @@ def agreement(ours: Any, theirs: Any) -> float:
     return float((a * b).sum(1).mean())
 
 
+def uses(folder: Path, each: int) -> list[Row]:
+    words = map(read_table, sorted(folder.glob("data/*/uses.csv")))
+    # The reference is not cut around the target, so contexts must fit the model.
+    short = ([row for row in rows if len(row["context"]) < 800] for rows in words)
+    return [row for rows in short for row in rows[:: len(rows) // each]]
+
+
+def measure(name: str, language: str, data: Path, precisions: list[str], folder: Path) -> None:
+    case, table, out = CASES[name], folder / "uses.tsv", folder / "out"
+    write_table(table, uses(data / f"dwug_{language}", case.uses_a_word))
+    model = ["--preset", name] if (PRESETS / name).is_dir() else ["--model", case.model]
+    reference = None
+    for first, last in case.layers:
+        for precision in precisions:
+            options = [*model, "--layers", f"{first}-{last}", "--precision", precision]
+            run("embed", table, *options, "--window", "full", "--space", "raw", "--out", out)
+            if reference is None:
+                rows = read_table(out / "uses.tsv")
+                reference = reference_layers(case.model, PRESETS / name, rows)
+            theirs = unit(reference[:, first : last + 1].mean(1))
+            cosine = agreement(np.load(out / "vectors.npy"), theirs)
+            what = f"{name}, {len(theirs)} uses in {language}, layers {first}-{last}, {precision}"
+            print(f"{what}: {cosine:.6f}", flush=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that holds dwug_de and dwug_sv")
-    data = parser.parse_args().data
-    for name, model in CASES:
-        with tempfile.TemporaryDirectory() as folder:
-            table, out = Path(folder, "uses.tsv"), Path(folder, "out")
-            words = map(read_table, sorted((data / name).glob("data/*/uses.csv")))
-            # The reference is not cut around the target, so contexts must fit the model.
-            short = ([row for row in rows if len(row["context"]) < 800] for rows in words)
-            write_table(table, [row for rows in short for row in rows[:: len(rows) // USES_A_WORD]])
-            reference = None
-            for layers, chosen in LAYER_SETS.items():
-                for precision in ("exact", "fast"):
-                    options = ["--model", model, "--layers", layers, "--precision", precision]
-                    run(
-                        "embed", table, *options, "--window", "full", "--space", "raw", "--out", out
-                    )
-                    if reference is None:
-                        reference = reference_layers(model, read_table(out / "uses.tsv"))
-                    cosine = agreement(
-                        np.load(out / "vectors.npy"), unit(reference[:, chosen].mean(1))
-                    )
-                    print(
-                        f"{name} {model} {len(reference)} uses, layers {layers}, {precision}: {cosine:.6f}"
-                    )
+    parser.add_argument("data", type=Path, help="the folder that holds the DWUG sets")
+    parser.add_argument("--only", nargs="+", choices=CASES, default=CASES)
+    parser.add_argument("--precisions", nargs="+", default=["exact", "fast"])
+    options = parser.parse_args()
+    for name in options.only:
+        for language in CASES[name].languages:
+            with tempfile.TemporaryDirectory() as folder:
+                measure(name, language, options.data, options.precisions, Path(folder))
 
 
 if __name__ == "__main__":

@@ -233,7 +233,7 @@ class Trial:
         for period, (texts, fifths) in enumerate(zip(halves, [1, 4], strict=True)):
             blue = {name: texts[name] for name in list(texts)[: len(texts) * fifths // 5]}
             for host, donor in mixed:
-                speeches.plant(blue, host, donor, 0.8, self.dice)
+                speeches.replace(blue, host, donor, self.dice)
             texts |= blue
             for host, donor in real if period else []:
                 speeches.plant(texts, host, donor, 0.6, self.dice)

@@ -45,10 +45,13 @@ def plantings(dice: random.Random) -> list[tuple[str, str, float]]:
     return [(hosts[at], donors[at], 0.15 + 0.35 * at / 11) for at in range(12)]
 
 
+def forms_of(noun: str) -> re.Pattern[str]:
+    return re.compile(rf"\b({noun}s?|{noun[:-1]}ies)\b", re.IGNORECASE)
+
+
 def plant(texts: Texts, host: str, donor: str, share: float, dice: random.Random) -> float:
     """Overwrites uses of `donor` until they make up `share` of the host's, if it has enough."""
-    forms = re.compile(rf"\b({host}s?|{host[:-1]}ies)\b", re.IGNORECASE)
-    own = sum(len(forms.findall(text)) for text in texts.values())
+    own = sum(len(forms_of(host).findall(text)) for text in texts.values())
     places = [
         (name, found.start())
         for name, text in texts.items()
@@ -58,3 +61,10 @@ def plant(texts: Texts, host: str, donor: str, share: float, dice: random.Random
     for name, start in sorted(chosen, reverse=True):
         texts[name] = texts[name][:start] + host + texts[name][start + len(donor) :]
     return len(chosen) / max(own + len(chosen), 1)
+
+
+def replace(texts: Texts, host: str, donor: str, dice: random.Random) -> None:
+    """Leaves the host as many uses as it had, and all of them foreign."""
+    marked = {name: forms_of(host).sub(f"{host} ~", text) for name, text in texts.items()}
+    plant(marked, host, donor, 0.5, dice)
+    texts |= {name: text.replace(f"{host} ~", "matter") for name, text in marked.items()}

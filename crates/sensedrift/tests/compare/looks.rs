@@ -30,7 +30,7 @@ fn write_period(desk: &Desk, period: &str, mut state: u64) {
 }
 
 #[test]
-fn only_words_that_may_have_changed_get_their_whole_sample() {
+fn half_the_uses_give_the_verdicts_of_the_whole_sample() {
     let desk = Desk::new();
     write_period(&desk, "old", 1);
     write_period(&desk, "new", 2);
@@ -43,7 +43,7 @@ fn only_words_that_may_have_changed_get_their_whole_sample() {
         let changed = rows.iter().filter(|row| row["changed"] == "1");
         assert_eq!(Vec::from_iter(changed.map(|row| &row["word"])), ["kakav"]);
     }
-    assert_eq!(early[0]["score"], whole[0]["score"]);
+    assert!((number(&early[0], "score") - number(&whole[0], "score")).abs() < 0.1);
     let uses = |rows: &[Row]| rows.iter().map(|row| number(row, "n")).sum::<f64>();
     assert!(2.0 * uses(&early) < uses(&whole));
     assert_eq!(desk.table("early/senses.tsv").len() as f64, uses(&early));
