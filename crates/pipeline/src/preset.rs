@@ -78,8 +78,14 @@ const ACCURATE: Preset = Preset {
         include_bytes!("../presets/accurate/adapter_model.safetensors"),
     ],
     head: include_bytes!("../presets/accurate/head.safetensors"),
-    // Its head spreads uses half as far again as that of `quick`.
-    calibration: Calibration::DEFAULT.scaled_to(0.375),
+    // Its uses need less denoising than those of `quick`, and lie half as far apart again.
+    calibration: Calibration {
+        bandwidth: 0.06,
+        sense_cut: 0.1,
+        sense_gap: 0.085,
+        ..Calibration::DEFAULT
+    }
+    .scaled_to(0.375),
 };
 
 impl PresetName {
@@ -134,4 +140,18 @@ pub(crate) fn built_in_adapter(id: &str) -> Result<Option<Adapter>> {
         .map(|preset| preset.adapter())
         .collect::<Result<Vec<_>>>()?;
     Ok(adapters.into_iter().find(|adapter| adapter.id() == id))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_head_names_its_own_model_and_adapter() {
+        for preset in all() {
+            let info = preset.head().unwrap().info;
+            assert_eq!(info.model, preset.model.name);
+            assert_eq!(info.adapter.unwrap(), preset.adapter().unwrap().id());
+        }
+    }
 }

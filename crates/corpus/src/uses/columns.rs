@@ -192,28 +192,19 @@ impl Columns {
             }
             None => (None, None),
         };
-        let Self {
-            date,
-            group,
-            identifier,
-            document,
-            cluster,
-            lemmas,
-            pos,
-            ..
-        } = columns;
+        let group = columns.group;
         let taken = [
             Some(columns.context),
             first,
             second,
             word,
-            pos,
-            date,
             group,
-            identifier,
-            document,
-            cluster,
-            lemmas,
+            columns.pos,
+            columns.date,
+            columns.identifier,
+            columns.document,
+            columns.cluster,
+            columns.lemmas,
         ];
         let selection = Selection::of(options).map_err(|error| error.to_string())?;
         columns.others = OtherColumns::new(header, |column| {
