@@ -49,7 +49,9 @@ def test_the_workers_follow_senses_and_groups(client, corpus, job, tmp_path):
     names = [f"{number:02}.txt" for number in range(12)]
     documents = {"file": names, "town": ["Leeds", "York", "Hull"] * 4}
     pd.DataFrame(documents).to_csv(tmp_path / "towns.csv", index=False)
-    (tmp_path / "senses.csv").write_text("word,sense,gloss\nplane,flat,a surface\nplane,jet,it flies")
+    (tmp_path / "senses.csv").write_text(
+        "word,sense,gloss\nplane,flat,a surface\nplane,jet,it flies"
+    )
     options = {
         "metadata": tmp_path / "towns.csv",
         "where": {"town": ["Leeds", "York"]},
