@@ -1,5 +1,6 @@
 import _thread
 import datetime
+import signal
 import subprocess
 import sys
 import threading
@@ -182,6 +183,8 @@ def test_other_threads_run_and_ctrl_c_stops_the_work():
     """The interrupt comes from a Python thread, which can only run if the GIL is free."""
     texts = [f"The plane number {n} " + "went on " * 20 for n in range(100_000)]
     encoder = sensedrift.Encoder(TINY, threads=1, progress=False)
+    # A shell's background job starts with Ctrl-C ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Timer(0.5, _thread.interrupt_main).start()
     with pytest.raises(KeyboardInterrupt):
         encoder.embed(texts, [(4, 9)] * len(texts))
