@@ -291,13 +291,21 @@ impl WordResult {
             .any(|sense| sense.source == SenseSource::Given)
     }
 
+    /// Whether the user's file has the word, and lacks this sense of it.
+    pub fn is_lacking(&self, sense: &Sense) -> bool {
+        sense.source == SenseSource::New && self.has_given_senses()
+    }
+
     /// The uses that fit none of the senses that the user gave the word.
     pub fn uses_lacking_a_sense(&self) -> u64 {
-        let new = self
-            .senses
-            .iter()
-            .filter(|sense| sense.source == SenseSource::New && self.has_given_senses());
+        let new = self.senses.iter().filter(|sense| self.is_lacking(sense));
         new.flat_map(|sense| &sense.counts).sum()
+    }
+
+    /// How many of its senses have a use.
+    pub fn senses_in_use(&self) -> usize {
+        let has_use = |sense: &&Sense| sense.counts.iter().any(|&count| count > 0);
+        self.senses.iter().filter(has_use).count()
     }
 
     /// The uses of some periods that have a sense.

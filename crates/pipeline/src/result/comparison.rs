@@ -96,12 +96,8 @@ impl Comparison {
     pub fn word_ranking(&self) -> Vec<Ranked<'_>> {
         let mut rows = best_first((0..self.words.len()).map(|word| self.row(word, None)));
         if self.run.senses_only {
-            rows.sort_by_key(|Ranked { found, .. }| {
-                let in_use = found
-                    .senses
-                    .iter()
-                    .filter(|sense| sense.counts.iter().any(|&count| count > 0));
-                std::cmp::Reverse((found.uses_lacking_a_sense(), in_use.count()))
+            rows.sort_by_cached_key(|Ranked { found, .. }| {
+                std::cmp::Reverse((found.uses_lacking_a_sense(), found.senses_in_use()))
             });
         }
         rows

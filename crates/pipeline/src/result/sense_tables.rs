@@ -50,7 +50,7 @@ impl Comparison {
     pub fn inventory<'a>(&'a self, words: impl IntoIterator<Item = Ranked<'a>>) -> Table {
         let is_new = |row: &SenseRow| row.sense.source == SenseSource::New;
         let mut rows: Vec<_> = words.into_iter().flat_map(senses_of).collect();
-        rows.sort_by_key(|row| !(is_new(row) && row.of.found.has_given_senses()));
+        rows.sort_by_key(|row| !row.of.found.is_lacking(row.sense));
         let all: Vec<usize> = (0..self.run.periods.len()).collect();
         let attested = |row: SenseRow| self.first_attestation(row.of.word, row.number);
         let word_use = |row: SenseRow, index: usize| &self.sample.words[row.of.word].uses[index];

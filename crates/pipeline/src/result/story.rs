@@ -179,10 +179,9 @@ impl Comparison {
 
     fn sense_count(&self, Ranked { found, .. }: Ranked) -> String {
         let all: Vec<usize> = (0..self.run.periods.len()).collect();
-        let in_use = found.senses.iter().filter(|sense| sense.uses_in(&all) > 0);
         let senses = format!(
             "has {} in {}",
-            counted(in_use.count() as u64, "sense"),
+            counted(found.senses_in_use() as u64, "sense"),
             counted(found.uses_in(&all), "use")
         );
         match (found.has_given_senses(), found.uses_lacking_a_sense()) {

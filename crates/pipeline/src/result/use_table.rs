@@ -2,7 +2,6 @@
 
 use std::io::{self, Write};
 
-use sensedrift_analysis::findings::SenseSource;
 use sensedrift_corpus::UsesWriter;
 
 use super::comparison::Comparison;
@@ -19,8 +18,7 @@ impl Comparison {
             for (word, result) in sample.words.iter().zip(&self.words) {
                 for (word_use, found) in word.uses.iter().zip(&result.uses) {
                     let sense = found.map(|found| &result.senses[found.sense as usize]);
-                    let is_new = sense.is_some_and(|sense| sense.source == SenseSource::New)
-                        && result.has_given_senses();
+                    let is_new = sense.is_some_and(|sense| result.is_lacking(sense));
                     if is_new != of_new_senses {
                         continue;
                     }
